@@ -1,0 +1,154 @@
+# make          the command, the library and the fuzz harnesses, in build/
+# make run      the main job on the corpus
+# make test     the tests, under ASan and UBSan (T='suite/*' picks some)
+# make bench    the measured figures (B=name picks one)
+# make lint, make format, make install PREFIX=..., make dist, make clean
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all run test bench lint format install dist clean
+MAKEFLAGS += -j$(shell nproc) --no-print-directory
+
+VERSION := $(shell sed -n 's/.*define SW_VERSION "\(.*\)"/\1/p' core/spillway.h)
+PREFIX ?= /usr/local
+ifeq ($(origin CC),default)
+CC := clang-14
+endif
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
+            -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Werror
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+LIB_PACKAGES := z3 jansson glib-2.0
+
+# Installs what is missing, then records where it is. Make reads the result and starts again.
+build/config.mk: .ci/install Makefile
+	@.ci/install build
+	@mkdir -p build
+	@set -e; flags=$$(pkg-config --cflags $(LIB_PACKAGES)); libs=$$(pkg-config --libs $(LIB_PACKAGES)); \
+	llvm=$$(llvm-config-14 --prefix); \
+	{ echo "DEP_CFLAGS := $$flags -I$$llvm/include" | sed 's/ -I/ -isystem /g'; \
+	  echo "LLVM_LIBS := -L$$llvm/lib $$(llvm-config-14 --libs)"; \
+	  echo "DEP_LIBS := $$libs"; } > $@
+ifneq ($(filter-out clean dist,$(or $(MAKECMDGOALS),all)),)
+include build/config.mk
+endif
+
+LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -I. $(DEP_CFLAGS)
+LIBS = -Wl,--as-needed $(LLVM_LIBS) $(DEP_LIBS) -lm
+
+sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+objects = $(patsubst %.c,build/obj/$(1)/%.o,$(2))
+LIB_SOURCES := $(call sources,core oracles)
+# What the command shares with the tests and benchmarks. Fragments may add to it.
+TOOL_SOURCES := $(filter-out cli/main.c,$(call sources,cli))
+TEST_SOURCES := $(filter-out tests/bench/% tests/data/%,$(call sources,tests))
+PROGRAMS := $(sort $(wildcard corpus/programs/*.c))
+FOLDERS := $(wildcard cli core corpus docs fuzz oracles proofs tests)
+
+# $(call variant,NAME,COMPILER AND FLAGS): rules for objects and a library under build/obj/NAME.
+define variant
+build/obj/$(1)/%.o: %.c
+	@mkdir -p $$(@D)
+	@echo "  CC [$(1)] $$<"
+	@$(2) $$(LANGUAGE) $$(WARNINGS) -MMD -MP -c $$< -o $$@
+build/obj/$(1)/libspillway.a: $$(call objects,$(1),$$(LIB_SOURCES))
+	@rm -f $$@ && $$(AR) qcs $$@ $$^
+endef
+$(eval $(call variant,release,$$(CC) $$(CPPFLAGS) $$(CFLAGS) -fPIC -fno-semantic-interposition))
+$(eval $(call variant,sanitized,$$(CC) $$(SANITIZE)))
+
+# Each folder's own products. A fragment may add prerequisites to all, test-needs and install.
+include $(wildcard */build.mk)
+
+RELEASE_TOOL = $(call objects,release,$(TOOL_SOURCES)) build/obj/release/libspillway.a
+SANITIZED_TOOL = $(call objects,sanitized,$(TOOL_SOURCES)) build/obj/sanitized/libspillway.a
+
+all: build/spillway build/libspillway.a
+
+build/libspillway.a: build/obj/release/libspillway.a
+	@cp $< $@
+
+build/spillway: build/obj/release/cli/main.o $(RELEASE_TOOL)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+
+build/spillway-sanitized: build/obj/sanitized/cli/main.o $(SANITIZED_TOOL)
+	@$(CC) $(SANITIZE) $^ $(LIBS) -o $@
+
+run: build/spillway
+	build/spillway check $(PROGRAMS)
+	build/spillway gap --timeout 1 $(PROGRAMS)
+
+# ---- Tests and benchmarks ----
+
+.PHONY: test-packages test-needs
+test-packages:
+	@.ci/install test
+
+# Criterion's macros, and tables of cases, do not suit the strictest warnings.
+$(call objects,sanitized,$(TEST_SOURCES)): WARNINGS := -Wall -Wextra -Werror -Wno-missing-field-initializers
+$(call objects,sanitized,$(TEST_SOURCES)): | test-packages
+
+build/tests: $(call objects,sanitized,$(TEST_SOURCES)) $(SANITIZED_TOOL)
+	@$(CC) $(SANITIZE) $^ $(LIBS) -lcriterion -o $@
+
+test-needs: all build/tests build/spillway-sanitized
+
+test: test-needs
+	build/tests $(if $(T),--filter '$(T)')
+
+B ?= $(basename $(notdir $(sort $(wildcard tests/bench/*.c))))
+
+build/bench/%: build/obj/release/tests/bench/%.o \
+               $(call objects,release,$(call sources,tests/bench/support)) $(RELEASE_TOOL)
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+
+bench: all test-packages $(addprefix build/bench/,$(B))
+	@set -e; for name in $(B); do build/bench/$$name; echo; done
+
+# ---- Linters ----
+
+C_FILES = $(sort $(shell find $(FOLDERS) -name '*.[ch]'))
+# Programs for the SW1600 are input, not part of the product, and have a .clang-tidy of their own.
+TIDY_STAMPS = $(patsubst %,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+.PHONY: lint-packages
+lint-packages:
+	@.ci/install lint
+
+build/tidy/%.ok: % .clang-tidy | lint-packages
+	@mkdir -p $(@D)
+	@clang-tidy-14 --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+lint: $(TIDY_STAMPS) | lint-packages
+	@clang-format-14 --dry-run --Werror $(C_FILES)
+	shellcheck .ci/install .ci/run $(shell find $(FOLDERS) -name '*.sh')
+
+format: | lint-packages
+	@clang-format-14 -i $(C_FILES)
+
+# ---- Shipping ----
+
+ROOT = $(DESTDIR)$(abspath $(PREFIX))
+
+install: all
+	install -D -m 755 build/spillway '$(ROOT)/bin/spillway'
+	install -D -m 644 build/libspillway.a '$(ROOT)/lib/libspillway.a'
+	install -D -m 644 core/spillway.h '$(ROOT)/include/spillway.h'
+	install -D -m 644 -t '$(ROOT)/share/doc/spillway' README.md $(wildcard docs/*.md)
+	install -d '$(ROOT)/lib/pkgconfig'
+	sed -e 's|@PREFIX@|$(abspath $(PREFIX))|' -e 's|@VERSION@|$(VERSION)|' core/spillway.pc.in \
+	    > '$(ROOT)/lib/pkgconfig/spillway.pc'
+
+dist:
+	@mkdir -p build
+	tar -czf build/spillway-$(VERSION).tar.gz --sort=name --owner=0 --group=0 \
+	    --transform 's|^|spillway-$(VERSION)/|' \
+	    Makefile README.md .ci .clang-format .clang-tidy .gitignore $(FOLDERS)
+
+clean:
+	rm -rf build
+
+-include $(shell find build/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,44 @@
+/* What every subcommand shares: exit codes, messages, files and JSON. */
+#ifndef SW_CLI_CLI_H
+#define SW_CLI_CLI_H
+
+#include "core/support/arena.h"
+#include "core/support/error.h"
+
+#include <jansson.h>
+
+enum { EXIT_WELL = 0, EXIT_FINDING = 1, EXIT_REFUSED = 2 };
+
+/* Each takes the arguments from its own name on, and returns the exit code. */
+int command_alloc(int argc, char **argv);
+int command_check(int argc, char **argv);
+int command_color(int argc, char **argv);
+int command_fuzz(int argc, char **argv);
+int command_gap(int argc, char **argv);
+int command_gen(int argc, char **argv);
+int command_run(int argc, char **argv);
+int command_verify(int argc, char **argv);
+
+/* An arena that ends the command, with a message and EXIT_REFUSED, when memory runs out. */
+SwArena *cli_arena(void);
+
+/* Prints "spillway: PATH:LINE: MESSAGE" on standard error, and returns the error's exit code.
+ * `path` may be NULL. */
+int cli_report(const char *path, const SwError *error);
+
+/* The whole of a file of at most SW_MAX_FILE_BYTES, with a NUL after it; or NULL. */
+char *cli_read(SwArena *arena, const char *path, size_t *length, SwError *error);
+
+/* Replaces the file whole or not at all. A null path, or "-", is standard output. */
+bool cli_write(const char *path, const char *bytes, size_t length, SwError *error);
+
+/* A JSON string, with any bytes that are not UTF-8 replaced. */
+json_t *cli_json_text(const char *text);
+
+/* Prints `json` on standard output, and releases it. */
+void cli_print_json(json_t *json);
+
+/* A bar on standard error, if that is a terminal. It disappears when `done` reaches `total`. */
+void cli_progress(const char *label, size_t done, size_t total);
+
+#endif

@@ -1,0 +1,208 @@
+#include "cli/options.h"
+
+#include "core/support/text.h"
+
+#include <glib.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    KEY_TARGET = 0x100,
+    KEY_ALLOCATOR,
+    KEY_REGS,
+    KEY_COST,
+    KEY_SPILL_HEURISTIC,
+    KEY_NO_OPTIMISM,
+    KEY_FUNCTION,
+    KEY_MAX_STEPS,
+    KEY_MAX_MEMORY,
+    KEY_TIMEOUT,
+    KEY_JSON
+};
+
+#define DEFAULT_TIMEOUT 10
+
+static const struct {
+    unsigned group;
+    struct argp_option option;
+} shared[] = {
+    {WITH_INPUT, {NULL, 'I', "DIR", 0, "Search DIR for the headers of C input", 0}},
+    {WITH_INPUT, {NULL, 'D', "NAME[=VALUE]", 0, "Define a macro for C input", 0}},
+    {WITH_INPUT, {"target", KEY_TARGET, "TARGET", 0, "The machine (default sw1600)", 0}},
+    {WITH_ALLOCATORS, {"allocator", KEY_ALLOCATOR, "NAME[,NAME]", 0, "The allocators to use", 0}},
+    {WITH_ALLOCATORS,
+     {"regs", KEY_REGS, "N[,M]", 0, "Use N integer and M floating-point registers, or all", 0}},
+    {WITH_ALLOCATORS,
+     {"cost", KEY_COST, "WEIGHTS", 0, "Prices (default load=4,store=1,remat=0.2,move=0.2)", 0}},
+    {WITH_ALLOCATORS,
+     {"spill-heuristic", KEY_SPILL_HEURISTIC, "RULE", 0,
+      "What briggs spills: combined (default), conflicts, uses or loops", 0}},
+    {WITH_ALLOCATORS,
+     {"no-optimism", KEY_NO_OPTIMISM, NULL, 0, "Make briggs spill without trying to colour", 0}},
+    {WITH_FUNCTION, {"function", KEY_FUNCTION, "NAME", 0, "Work on this function alone", 0}},
+    {WITH_RUN, {"max-steps", KEY_MAX_STEPS, "N", 0, "Stop a run after N instructions", 0}},
+    {WITH_RUN, {"max-memory", KEY_MAX_MEMORY, "MIB", 0, "Give a run this much memory", 0}},
+    {WITH_TIMEOUT,
+     {"timeout", KEY_TIMEOUT, "SECONDS", 0,
+      "Solver time for one function or graph (default 10; 0 solves nothing)", 0}},
+    {WITH_JSON, {"json", KEY_JSON, NULL, 0, "Print one JSON object", 0}},
+};
+
+uint64_t option_count(struct argp_state *state, const char *name, const char *text, uint64_t least,
+                      uint64_t most) {
+    guint64 value = 0;
+    if (!g_ascii_string_to_unsigned(text, 10, least, most, &value, NULL))
+        argp_error(state, "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", name,
+                   least, most, text);
+    return value;
+}
+
+static double option_real(struct argp_state *state, const char *name, const char *text,
+                          double most) {
+    char *end = NULL;
+    double value = g_ascii_strtod(text, &end);
+    if (end == text || *end || !(value >= 0 && value <= most))
+        argp_error(state, "%s takes a number from 0 to %.0f, not '%s'", name, most, text);
+    return value;
+}
+
+double option_seconds(struct argp_state *state, const char *name, const char *text) {
+    return option_real(state, name, text, 1e9);
+}
+
+static SwRegLimit parse_regs(struct argp_state *state, const char *text) {
+    if (!g_ascii_strcasecmp(text, "all"))
+        return (SwRegLimit){{ALL_REGS, ALL_REGS}};
+    g_auto(GStrv) parts = g_strsplit(text, ",", 2);
+    const char *first = parts[0] ? g_strstrip(parts[0]) : "";
+    const char *second = parts[0] && parts[1] ? g_strstrip(parts[1]) : first;
+    return (SwRegLimit){{(uint8_t)option_count(state, "--regs", first, 1, 32),
+                         (uint8_t)option_count(state, "--regs", second, 1, 32)}};
+}
+
+static uint32_t *weight_named(SwWeights *weights, const char *name) {
+    const char *const names[] = {"load", "store", "remat", "move"};
+    uint32_t *const fields[] = {&weights->load, &weights->store, &weights->remat, &weights->move};
+    for (size_t i = 0; i < SW_COUNT(names); i++)
+        if (!g_ascii_strcasecmp(name, names[i]))
+            return fields[i];
+    return NULL;
+}
+
+static void parse_weights(struct argp_state *state, const char *text, SwWeights *weights) {
+    g_auto(GStrv) items = g_strsplit(text, ",", -1);
+    for (char **item = items; *item; item++) {
+        g_auto(GStrv) parts = g_strsplit(*item, "=", 2);
+        uint32_t *weight =
+            parts[0] && parts[1] ? weight_named(weights, g_strstrip(parts[0])) : NULL;
+        if (!weight) {
+            argp_error(state, "--cost takes load=, store=, remat= and move=, not '%s'", *item);
+            return;
+        }
+        double scaled = option_real(state, "--cost", g_strstrip(parts[1]), 1000) * SW_WEIGHT_UNIT;
+        if (fabs(scaled - round(scaled)) > 1e-6)
+            argp_error(state, "--cost takes multiples of 0.01, not '%s'", parts[1]);
+        *weight = (uint32_t)lround(scaled);
+    }
+}
+
+typedef struct {
+    const Usage *usage;
+    Options options;
+    void *own_state;
+} Parse;
+
+static error_t parse_shared(int key, char *arg, struct argp_state *state) {
+    Options *options = &((Parse *)state->input)->options;
+    switch (key) {
+    case 'I':
+    case 'D':
+        SW_PUSH(options->arena, options->clang_flags, key == 'I' ? "-I" : "-D");
+        SW_PUSH(options->arena, options->clang_flags, arg);
+        break;
+    case KEY_TARGET:
+        options->target = arg;
+        break;
+    case KEY_ALLOCATOR:
+        options->allocators = options->allocators
+                                  ? sw_format(options->arena, "%s,%s", options->allocators, arg)
+                                  : arg;
+        break;
+    case KEY_REGS:
+        options->regs = parse_regs(state, arg);
+        break;
+    case KEY_COST:
+        parse_weights(state, arg, &options->weights);
+        break;
+    case KEY_SPILL_HEURISTIC:
+        options->spill_heuristic = arg;
+        break;
+    case KEY_NO_OPTIMISM:
+        options->no_optimism = true;
+        break;
+    case KEY_FUNCTION:
+        options->function = arg;
+        break;
+    case KEY_MAX_STEPS:
+        options->max_steps = option_count(state, "--max-steps", arg, 1, INT64_MAX);
+        break;
+    case KEY_MAX_MEMORY:
+        options->max_memory = option_count(state, "--max-memory", arg, 1, 1 << 20) << 20;
+        break;
+    case KEY_TIMEOUT:
+        options->timeout = option_seconds(state, "--timeout", arg);
+        break;
+    case KEY_JSON:
+        options->json = true;
+        break;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+static error_t parse_key(int key, char *arg, struct argp_state *state) {
+    Parse *parse = state->input;
+    Strings *files = &parse->options.files;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        if (parse->usage->own)
+            state->child_inputs[0] = parse->own_state;
+        return 0;
+    case ARGP_KEY_ARG:
+        if (files->count == parse->usage->max_files)
+            argp_error(state, "'%s' is one argument too many", arg);
+        SW_PUSH(parse->options.arena, *files, arg);
+        return 0;
+    case ARGP_KEY_END:
+        if (files->count < parse->usage->min_files)
+            argp_error(state, "expected %s", parse->usage->arguments);
+        return 0;
+    default:
+        return parse_shared(key, arg, state);
+    }
+}
+
+Options parse_options(const Usage *usage, int argc, char **argv, void *own_state) {
+    struct argp_option table[SW_COUNT(shared) + 1] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < SW_COUNT(shared); i++)
+        if (usage->groups & shared[i].group)
+            table[count++] = shared[i].option;
+    const struct argp_child children[] = {{.argp = usage->own}, {0}};
+    const struct argp argp = {.options = table,
+                              .parser = parse_key,
+                              .args_doc = usage->arguments,
+                              .doc = usage->about,
+                              .children = usage->own ? children : NULL};
+    Parse parse = {
+        usage,
+        {.arena = cli_arena(), .weights = sw_default_weights, .timeout = DEFAULT_TIMEOUT},
+        own_state};
+    argv[0] = sw_format(parse.options.arena, "spillway %s", argv[0]);
+    argp_err_exit_status = EXIT_REFUSED;
+    argp_parse(&argp, argc, argv, 0, NULL, &parse);
+    return parse.options;
+}

@@ -1,0 +1,64 @@
+/* The options that subcommands share. Each subcommand picks its groups, and may add its own. */
+#ifndef SW_CLI_OPTIONS_H
+#define SW_CLI_OPTIONS_H
+
+#include "cli/cli.h"
+
+#include <argp.h>
+
+typedef SW_VEC(const char *) Strings;
+
+/* The counts of `--regs all`, until a target is known. */
+enum { ALL_REGS = 0xFF };
+
+typedef struct {
+    SwArena *arena; /* holds the options, and whatever else lasts as long as the command */
+    Strings files;  /* every argument that is not an option */
+    /* WITH_INPUT */
+    Strings clang_flags; /* from -I and -D */
+    const char *target;  /* NULL if not given */
+    /* WITH_ALLOCATORS */
+    const char *allocators; /* the text of --allocator; NULL if not given */
+    SwRegLimit regs;        /* zeros if not given */
+    SwWeights weights;
+    const char *spill_heuristic; /* NULL if not given */
+    bool no_optimism;
+    /* WITH_FUNCTION */
+    const char *function;
+    /* WITH_RUN: 0 if not given */
+    uint64_t max_steps, max_memory;
+    /* WITH_TIMEOUT */
+    double timeout;
+    /* WITH_JSON */
+    bool json;
+} Options;
+
+enum {
+    WITH_INPUT = 1,
+    WITH_ALLOCATORS = 2,
+    WITH_FUNCTION = 4,
+    WITH_RUN = 8,
+    WITH_TIMEOUT = 16,
+    WITH_JSON = 32
+};
+
+/* A subcommand's own long options take keys from here up. */
+enum { FIRST_OWN_KEY = 0x400 };
+
+typedef struct {
+    const char *arguments; /* as in "FILE..." */
+    const char *about;     /* what it does; then '\v' and an example */
+    unsigned groups;
+    uint32_t min_files, max_files;
+    const struct argp *own; /* its own options, or NULL; their parser's input is `own_state` */
+} Usage;
+
+/* Ends the command after --help, and with EXIT_REFUSED on bad usage. Free `arena` when done. */
+Options parse_options(const Usage *usage, int argc, char **argv, void *own_state);
+
+/* For parsers: the value of option `name`, or the end of the command with a message. */
+uint64_t option_count(struct argp_state *state, const char *name, const char *text, uint64_t least,
+                      uint64_t most);
+double option_seconds(struct argp_state *state, const char *name, const char *text);
+
+#endif

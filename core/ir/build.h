@@ -1,0 +1,71 @@
+/* Building programs. The builder fills in each constraint that the opcode table and the target
+ * imply, and checks nothing: pass the result to sw_validate. */
+#ifndef SW_IR_BUILD_H
+#define SW_IR_BUILD_H
+
+#include "core/ir/ir.h"
+#include "core/support/map.h"
+
+typedef struct {
+    SwArena *arena;
+    SwProgram *program;
+    SwMap symbol_ids;
+    uint32_t symbol_room;
+} SwProgramBuilder;
+
+SwProgramBuilder sw_build_program(SwArena *arena, const SwTarget *target);
+
+/* The symbol of that name, external until its `function` or `data` is set. Adding a symbol may move
+ * the program's table of them. */
+uint32_t sw_build_symbol(SwProgramBuilder *builder, const char *name);
+
+typedef struct {
+    SwArena *arena;
+    SwFunction *function; /* set `variadic`, `allocated` and `frame_bytes` here */
+    SW_VEC(SwBlock) blocks;
+    SW_VEC(SwInst) insts;
+    SW_VEC(SwOperand) operands;
+    SW_VEC(SwEdge) edges;
+    SW_VEC(SwVar) edge_vars;
+    SW_VEC(SwVarInfo) vars;
+    SW_VEC(SwObject) objects;
+    SwIds layout; /* the blocks entered so far; the last is being filled */
+} SwBuilder;
+
+SwBuilder sw_build_function(SwArena *arena, const SwProgram *program, const char *name);
+
+/* Names are not copied. They must be distinct and made of letters, digits, '_' and '.'. A null name
+ * becomes the number, after 'b' for a block and 'o' for an object. */
+SwVar sw_build_var(SwBuilder *builder, SwClass cls, const char *name);
+uint32_t sw_build_object(SwBuilder *builder, uint32_t size, uint32_t align, const char *name);
+uint32_t sw_build_block(SwBuilder *builder, const char *name);
+
+/* Starts to fill `block`. Each block is entered at most once, and they are laid out in that order.
+ * An edge may lead only to a block that is entered, sooner or later. */
+void sw_build_enter(SwBuilder *builder, uint32_t block, const SwVar *params, uint32_t param_count);
+
+static inline SwOperand sw_var_operand(SwVar var) {
+    return (SwOperand){.var = var, .reg = SW_NO_REG};
+}
+static inline SwOperand sw_fixed_operand(SwVar var, SwReg reg) {
+    return (SwOperand){.var = var, .reg = reg};
+}
+/* A zero register, or any register of an allocated function. */
+static inline SwOperand sw_reg_operand(SwReg reg) { return sw_fixed_operand(SW_NONE, reg); }
+
+/* An instruction with no operands, symbol or object yet. */
+static inline SwInst sw_inst(SwOp op) { return (SwInst){.op = (uint16_t)op, .ref = SW_NONE}; }
+
+/* Appends `inst`, whose counts say how many results and then sources `operands` holds. An operand
+ * of `params`, `call` or `ret` that is not yet fixed takes the register of its position. */
+void sw_build_inst(SwBuilder *builder, SwInst inst, const SwOperand *operands);
+
+/* Adds the next successor of the block being filled. */
+void sw_build_edge(SwBuilder *builder, uint32_t to, const SwVar *args, uint32_t arg_count,
+                   uint32_t weight);
+
+/* Numbers the blocks by layout and the variables by first mention, so that a function and its text
+ * are allocated alike. The builder's own ids mean nothing afterwards. */
+SwFunction *sw_build_finish(SwBuilder *builder);
+
+#endif

@@ -1,0 +1,45 @@
+/* Arenas, and the growing arrays that live in them. */
+#ifndef SW_SUPPORT_ARENA_H
+#define SW_SUPPORT_ARENA_H
+
+#include "core/spillway.h"
+
+/* A new, independent arena with the out-of-memory handler of `parent`. */
+SwArena *sw_arena_scratch(const SwArena *parent);
+
+/* Forgets every allocation, and keeps some memory for the next ones. */
+void sw_arena_reset(SwArena *arena);
+
+void *sw_copy(SwArena *arena, const void *items, size_t count, size_t size);
+
+/* The first `length` bytes of `text`, with a NUL after them. */
+char *sw_copy_text(SwArena *arena, const char *text, size_t length);
+
+/* `count` ids, each SW_NONE. */
+uint32_t *sw_new_ids(SwArena *arena, size_t count);
+
+/* Moves `*room` full items to a larger home, and raises `*room`. */
+void *sw_grow(SwArena *arena, const void *items, uint32_t *room, size_t size);
+
+#define SW_NEW(arena, type, count) ((type *)sw_alloc((arena), (count), sizeof(type)))
+#define SW_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define SW_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define SW_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* A growing array, empty when zeroed. Pushing may move the items. */
+#define SW_VEC(type)                                                                               \
+    struct {                                                                                       \
+        type *at;                                                                                  \
+        uint32_t count, room;                                                                      \
+    }
+
+/* `vec` is evaluated more than once, and the value must not mention its count. */
+#define SW_PUSH(arena, vec, ...)                                                                   \
+    ((vec).at = (vec).count < (vec).room                                                           \
+                    ? (vec).at                                                                     \
+                    : sw_grow((arena), (vec).at, &(vec).room, sizeof *(vec).at),                   \
+     (vec).at[(vec).count] = (__VA_ARGS__), (void)(vec).count++)
+
+typedef SW_VEC(uint32_t) SwIds;
+
+#endif

@@ -1,0 +1,53 @@
+/* The interpreter: runs a program, before or after allocation, and compares two runs. */
+#ifndef SW_INTERP_RUN_H
+#define SW_INTERP_RUN_H
+
+#include "core/spillway.h"
+
+typedef struct {
+    const char *entry; /* NULL for main */
+    int argc;
+    const char *const *argv;
+    const char *input; /* the program's standard input; NULL for none */
+    size_t input_length;
+    uint64_t max_steps;  /* source instructions, so that it means the same after allocation; 0 for
+                            the default */
+    uint64_t max_memory; /* bytes; 0 for the default */
+    bool profile;
+    /* If set, receives what the program writes to stream 1 or 2, which is then not kept. */
+    void (*write)(void *context, int stream, const char *bytes, size_t length);
+    void *context;
+} SwRunOptions;
+
+typedef enum {
+    SW_RUN_EXITED,      /* it returned from its entry or called exit */
+    SW_RUN_TRAPPED,     /* its own fault: a bad address, a zero divisor, abort */
+    SW_RUN_LIMIT,       /* out of steps, memory or stack */
+    SW_RUN_UNSUPPORTED, /* it reached an external symbol that the interpreter lacks */
+    SW_RUN_BROKEN       /* allocated code broke a rule of the machine or the calling convention */
+} SwRunEnd;
+
+/* Executed instructions that the allocator and the frame pass added or left, as sw_cost counts. */
+typedef struct {
+    uint64_t loads, stores, remats, moves;
+} SwTraffic;
+
+typedef struct {
+    SwRunEnd end;
+    char message[400];  /* unless it exited: the function, block, instruction and cause */
+    int64_t result;     /* what the entry returned, or the argument of exit */
+    const char *output; /* standard output, with a NUL after it */
+    size_t output_length;
+    uint64_t steps; /* every instruction executed */
+    SwTraffic traffic;
+    SwFrequencies *profile; /* by symbol, when asked for, for a program before allocation */
+} SwRun;
+
+/* Every function of `program` is allocated, or none is. */
+SwRun sw_run(SwArena *arena, const SwProgram *program, const SwRunOptions *options);
+
+/* Fails, with a finding, if the run after allocation differs in how it ended, its result, output or
+ * memory, or if it computed with poison where the run before did not. */
+bool sw_compare_runs(const SwRun *before, const SwRun *after, SwError *error);
+
+#endif

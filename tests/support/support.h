@@ -1,0 +1,45 @@
+/* What the tests share. They run from the top of the checkout. */
+#ifndef SW_TESTS_SUPPORT_H
+#define SW_TESTS_SUPPORT_H
+
+#include "core/spillway.h"
+
+#include <criterion/criterion.h>
+#include <jansson.h>
+#include <string.h>
+
+/* Each test is a process of its own; this arena lives as long as it does. */
+SwArena *test_arena(void);
+
+/* These fail the test on bad input. `test_function` takes one function's text, with no header. */
+SwProgram *test_parse(const char *text);
+SwFunction *test_function(const char *text);
+
+char *test_read(const char *path);
+
+/* A path in a folder that is removed after the test; and such a file, with `text` in it. */
+char *test_path(const char *name);
+char *test_file(const char *name, const char *text);
+
+/* `text` with its first `from` replaced; there must be one. */
+char *test_replace(const char *text, const char *from, const char *to);
+
+typedef struct {
+    int status; /* the exit code, or 128 plus the signal */
+    char *out, *err;
+} Outcome;
+
+Outcome test_spawn(const char *const *argv);
+
+/* The command under the sanitizers, and the release build for large inputs. */
+#define RUN(...) test_spawn((const char *const[]){__VA_ARGS__, NULL})
+#define SPILLWAY(...) RUN("build/spillway-sanitized", __VA_ARGS__)
+#define SPILLWAY_FAST(...) RUN("build/spillway", __VA_ARGS__)
+
+/* The one JSON object that the command printed. It lives as long as the test. */
+json_t *test_json(Outcome outcome);
+
+void assert_contains(const char *text, const char *part);
+void assert_status(Outcome outcome, int status);
+
+#endif
