@@ -1,0 +1,346 @@
+#include "core/text/print.h"
+
+#include "core/ir/ir.h"
+#include "core/support/set.h"
+#include "core/text/lexer.h"
+
+#include <inttypes.h>
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void print_string(SwText *text, const char *bytes, size_t length) {
+    sw_text_put(text, "\"");
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)bytes[i];
+        if (byte < ' ' || byte > '~' || byte == '"' || byte == '\\')
+            sw_text_printf(text, "\\%02x", byte);
+        else
+            sw_text_add(text, &bytes[i], 1);
+    }
+    sw_text_put(text, "\"");
+}
+
+static void print_symbol(SwText *text, const char *name) {
+    size_t plain = 0;
+    while (sw_is_name_char(name[plain]))
+        plain++;
+    sw_text_put(text, "@");
+    if (name[plain])
+        print_string(text, name, strlen(name));
+    else
+        sw_text_put(text, name);
+}
+
+static void print_offset(SwText *text, int64_t offset) {
+    if (offset)
+        sw_text_printf(text, "%+" PRId64, offset);
+}
+
+/* The shortest decimal that reads back to the same bits, or else the bits. */
+static void print_double(SwText *text, int64_t bits) {
+    double value = 0;
+    memcpy(&value, &bits, sizeof value);
+    if (!isfinite(value)) {
+        sw_text_printf(text, "0x%016" PRIx64, (uint64_t)bits);
+        return;
+    }
+    locale_t previous = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    char digits[32];
+    int precision = 15;
+    do
+        snprintf(digits, sizeof digits, "%.*g", precision++, value);
+    while (precision <= 17 && strtod(digits, NULL) != value);
+    freelocale(uselocale(previous));
+    sw_text_put(text, digits);
+}
+
+void sw_print_var(SwText *text, const SwFunction *fn, SwVar var) {
+    if (fn->vars[var].name)
+        sw_text_printf(text, "%%%s", fn->vars[var].name);
+    else
+        sw_text_printf(text, "%%%u", var);
+}
+
+void sw_print_reg(SwText *text, const SwTarget *target, SwReg reg) {
+    sw_text_put(text, "$");
+    sw_text_put(text, target->reg_names[reg]);
+}
+
+/* A list that is being written: `separator` goes before its next item. */
+typedef struct {
+    SwText *text;
+    const SwFunction *fn;
+    const char *separator;
+} List;
+
+static void next_item(List *list) {
+    sw_text_put(list->text, list->separator);
+    list->separator = ", ";
+}
+
+static void print_operand(List *list, const SwInst *inst, const SwOperand *operand) {
+    next_item(list);
+    if (operand->var != SW_NONE)
+        sw_print_var(list->text, list->fn, operand->var);
+    if (operand->reg == SW_NO_REG || (operand->var != SW_NONE && sw_op_is(inst->op, SW_IS_DIVIDE)))
+        return;
+    if (operand->var != SW_NONE)
+        sw_text_put(list->text, ":");
+    sw_print_reg(list->text, list->fn->program->target, operand->reg);
+}
+
+static void print_results(SwText *text, const SwFunction *fn, const SwInst *inst) {
+    List list = {text, fn, ""};
+    for (uint32_t i = 0; i < inst->def_count; i++) {
+        const SwOperand *def = &sw_defs(fn, inst)[i];
+        print_operand(&list, inst, def);
+        if (inst->op == SW_OP_OPAQUE && def->early)
+            sw_text_put(text, " early");
+        if (inst->op == SW_OP_OPAQUE && def->tied)
+            sw_text_printf(text, " tied %d", def->tied - 1);
+    }
+    if (inst->def_count)
+        sw_text_put(text, " = ");
+}
+
+static void print_var_list(SwText *text, const SwFunction *fn, const SwVar *vars, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        sw_text_put(text, i ? ", " : "(");
+        sw_print_var(text, fn, vars[i]);
+    }
+    if (count)
+        sw_text_put(text, ")");
+}
+
+static void print_sources(SwText *text, const SwFunction *fn, const SwBlock *block,
+                          const SwInst *inst) {
+    List list = {text, fn, " "};
+    for (uint32_t i = 0; i < inst->use_count; i++) {
+        print_operand(&list, inst, &sw_uses(fn, inst)[i]);
+        if (i == 0 && (inst->flags & SW_INST_LITERAL))
+            sw_text_printf(text, ", %" PRId64, inst->imm);
+    }
+    for (uint32_t i = 0; sw_op_is(inst->op, SW_IS_TERMINATOR) && i < block->edge_count; i++) {
+        const SwEdge *edge = &sw_edges(fn, block)[i];
+        next_item(&list);
+        sw_text_put(text, fn->blocks[edge->to].name);
+        print_var_list(text, fn, sw_args(fn, edge), edge->arg_count);
+        if (edge->weight)
+            sw_text_printf(text, " weight %u", edge->weight);
+    }
+}
+
+static void print_memory(SwText *text, const SwFunction *fn, const SwInst *inst) {
+    List list = {text, fn, " "};
+    uint32_t values = sw_op_is(inst->op, SW_WRITES_MEMORY);
+    if (values)
+        print_operand(&list, inst, sw_uses(fn, inst));
+    next_item(&list);
+    if (inst->area == SW_AREA_NONE) {
+        sw_text_printf(text, "%" PRId64, inst->imm);
+    } else if (inst->area == SW_AREA_OBJECT) {
+        sw_text_printf(text, "&%s", fn->objects[inst->ref].name);
+        print_offset(text, inst->imm);
+    } else {
+        sw_text_printf(text, "%s%+" PRId64,
+                       inst->area == SW_AREA_INCOMING ? "incoming" : "outgoing", inst->imm);
+    }
+    if (inst->use_count > values) {
+        print_operand(&(List){text, fn, "("}, inst, &sw_uses(fn, inst)[values]);
+        sw_text_put(text, ")");
+    }
+}
+
+static void print_call(SwText *text, const SwFunction *fn, const SwInst *inst) {
+    uint32_t indirect = inst->ref == SW_NONE;
+    sw_text_put(text, " ");
+    if (indirect)
+        print_operand(&(List){text, fn, ""}, inst, sw_uses(fn, inst));
+    else
+        print_symbol(text, fn->program->symbols[inst->ref].name);
+    sw_text_put(text, "(");
+    List list = {text, fn, ""};
+    for (uint32_t i = indirect; i < inst->use_count; i++)
+        print_operand(&list, inst, &sw_uses(fn, inst)[i]);
+    sw_text_put(text, ")");
+}
+
+static void print_opaque(SwText *text, const SwFunction *fn, const SwBlock *block,
+                         const SwInst *inst) {
+    if (inst->flags)
+        sw_text_put(text, inst->flags & SW_INST_REMAT ? " remat" : " pure");
+    sw_text_put(text, " ");
+    print_string(text, inst->name, strlen(inst->name));
+    print_sources(text, fn, block, inst);
+    List list = {text, fn, " clobbers "};
+    for (SwRegSet rest = inst->clobbers; rest;) {
+        next_item(&list);
+        sw_print_reg(text, fn->program->target, sw_take_reg(&rest));
+    }
+}
+
+void sw_print_inst(SwText *text, const SwFunction *fn, const SwBlock *block, const SwInst *inst) {
+    print_results(text, fn, inst);
+    sw_text_put(text, sw_ops[inst->op].name);
+    switch (sw_ops[inst->op].form) {
+    case SW_FORM_PLAIN:
+        print_sources(text, fn, block, inst);
+        break;
+    case SW_FORM_MEMORY:
+        print_memory(text, fn, inst);
+        break;
+    case SW_FORM_IMMEDIATE:
+        sw_text_put(text, " ");
+        if (inst->op == SW_OP_FCONST)
+            print_double(text, inst->imm);
+        else
+            sw_text_printf(text, "%" PRId64, inst->imm);
+        break;
+    case SW_FORM_SYMBOL:
+        sw_text_put(text, " ");
+        print_symbol(text, fn->program->symbols[inst->ref].name);
+        print_offset(text, inst->imm);
+        break;
+    case SW_FORM_CALL:
+        print_call(text, fn, inst);
+        break;
+    case SW_FORM_OPAQUE:
+        print_opaque(text, fn, block, inst);
+        break;
+    }
+}
+
+static void print_block(SwText *text, const SwFunction *fn, const SwBlock *block) {
+    static const char *const prefixes[] = {"  ", "  + ", "  prologue ", "  epilogue "};
+    sw_text_put(text, block->name);
+    print_var_list(text, fn, sw_params(fn, block), block->param_count);
+    sw_text_put(text, ":\n");
+    for (uint32_t at = block->first_inst; at < sw_block_end(block); at++) {
+        const SwInst *inst = &fn->insts[at];
+        sw_text_put(text, prefixes[inst->role]);
+        if (fn->allocated && inst->role == SW_ROLE_SOURCE)
+            sw_text_printf(text, "%u: ", inst->origin);
+        sw_print_inst(text, fn, block, inst);
+        sw_text_put(text, "\n");
+    }
+}
+
+static void print_float_vars(SwText *text, const SwFunction *fn) {
+    enum { PER_LINE = 12 };
+    uint32_t count = 0;
+    for (SwVar var = 0; var < fn->var_count; var++) {
+        if (fn->vars[var].cls != SW_FLOAT)
+            continue;
+        if (count % PER_LINE == 0)
+            sw_text_put(text, count ? "\n  float " : "  float ");
+        else
+            sw_text_put(text, ", ");
+        sw_print_var(text, fn, var);
+        count++;
+    }
+    if (count)
+        sw_text_put(text, "\n");
+}
+
+void sw_print_function(SwText *text, const SwFunction *fn) {
+    sw_text_put(text, "function ");
+    print_symbol(text, fn->name);
+    if (fn->variadic)
+        sw_text_put(text, " variadic");
+    if (fn->allocated)
+        sw_text_printf(text, " frame %u", fn->frame_bytes);
+    sw_text_put(text, " {\n");
+    for (uint32_t i = 0; i < fn->object_count; i++) {
+        const SwObject *object = &fn->objects[i];
+        sw_text_printf(text, "  object &%s size %u align %u", object->name, object->size,
+                       object->align);
+        if (fn->allocated)
+            sw_text_printf(text, " at %u", object->offset);
+        sw_text_put(text, "\n");
+    }
+    print_float_vars(text, fn);
+    for (uint32_t i = 0; i < fn->block_count; i++)
+        print_block(text, fn, &fn->blocks[i]);
+    sw_text_put(text, "}\n");
+}
+
+static uint32_t zeros_at(const SwData *data, uint32_t from, uint32_t to) {
+    uint32_t at = from;
+    while (at < to && at < data->byte_count && !data->bytes[at])
+        at++;
+    return (at >= data->byte_count ? to : at) - from;
+}
+
+static void print_bytes(SwText *text, const SwData *data, uint32_t from, uint32_t to) {
+    enum { PER_LINE = 32 };
+    while (from < to) {
+        uint32_t count = zeros_at(data, from, to);
+        if (count >= PER_LINE || from + count == to) {
+            sw_text_printf(text, "  zeros %u\n", count);
+        } else {
+            char line[PER_LINE] = {0};
+            count = SW_MIN(PER_LINE, to - from);
+            memcpy(line, data->bytes + from, SW_MIN(count, data->byte_count - from));
+            sw_text_put(text, "  bytes ");
+            print_string(text, line, count);
+            sw_text_put(text, "\n");
+        }
+        from += count;
+    }
+}
+
+static void print_contents(SwText *text, const SwProgram *program, const SwData *data,
+                           uint32_t end) {
+    uint32_t at = 0;
+    for (uint32_t i = 0; i < data->reloc_count; i++) {
+        const SwReloc *reloc = &data->relocs[i];
+        print_bytes(text, data, at, reloc->offset);
+        sw_text_put(text, reloc->relative ? "  relative " : "  pointer ");
+        print_symbol(text, program->symbols[reloc->symbol].name);
+        print_offset(text, reloc->addend);
+        sw_text_put(text, "\n");
+        at = reloc->offset + (reloc->relative ? 4 : 8);
+    }
+    print_bytes(text, data, at, end);
+}
+
+static void print_data(SwText *text, const SwProgram *program, const SwSymbol *symbol) {
+    const SwData *data = symbol->data;
+    uint32_t end = data->byte_count;
+    while (end > 0 && !data->bytes[end - 1])
+        end--;
+    sw_text_put(text, data->readonly ? "readonly data " : "data ");
+    print_symbol(text, symbol->name);
+    sw_text_printf(text, " size %u align %u", data->size, data->align);
+    if (end || data->reloc_count) {
+        sw_text_put(text, " {\n");
+        print_contents(text, program, data, end);
+        sw_text_put(text, "}");
+    }
+    sw_text_put(text, "\n");
+}
+
+char *sw_print(SwArena *arena, const SwProgram *program) {
+    SwText text = sw_text_new(arena);
+    sw_text_printf(&text, "sir %d\ntarget %s\n", SW_SIR_VERSION, program->target->name);
+    const uint8_t *regs = program->regs.count;
+    if (regs[SW_INT] || regs[SW_FLOAT])
+        sw_text_printf(&text, "regs %u, %u\n", regs[SW_INT], regs[SW_FLOAT]);
+    for (uint32_t i = 0; i < program->symbol_count; i++) {
+        const SwSymbol *symbol = &program->symbols[i];
+        sw_text_put(&text, symbol->local && (symbol->function || symbol->data) ? "\nlocal " : "\n");
+        if (symbol->function) {
+            sw_print_function(&text, symbol->function);
+        } else if (symbol->data) {
+            print_data(&text, program, symbol);
+        } else {
+            sw_text_put(&text, "extern ");
+            print_symbol(&text, symbol->name);
+            sw_text_put(&text, "\n");
+        }
+    }
+    return text.chars;
+}
