@@ -1,0 +1,143 @@
+/* Colouring with k colours as satisfiability. The Boolean x(v,c) says that v may take colour c.
+ *
+ *     x(v,0) or ... or x(v,k-1)     for each vertex v
+ *     not x(u,c) or not x(v,c)      for each edge uv and colour c
+ *
+ * Colours are interchangeable, and a refutation would have to try each renaming. Two more rules
+ * prevent that, and any colouring can be renamed to obey both:
+ *
+ *     x(q_i,i)                                   for the vertices q_0 to q_(p-1) of a clique
+ *     x(v,c) implies x(u,c-1) for some u < v     for each colour c > p, and the first few v
+ */
+#include "oracles/color/encode.h"
+
+#include <stdlib.h>
+#include <z3.h>
+
+enum { ORDERED_VERTICES = 32 };
+
+typedef struct {
+    Z3_context z3;
+    Z3_solver solver;
+    const SwGraph *graph;
+    uint32_t colors;
+    Z3_ast *takes, *avoids; /* x and its negation, a row of `colors` for each vertex */
+} Encoding;
+
+static size_t cell(const Encoding *encoding, uint32_t vertex, uint32_t color) {
+    return (size_t)vertex * encoding->colors + color;
+}
+
+static void add_clause(const Encoding *encoding, const Z3_ast *literals, uint32_t count) {
+    Z3_solver_assert(encoding->z3, encoding->solver, Z3_mk_or(encoding->z3, count, literals));
+}
+
+static void add_vertex(Encoding *encoding, uint32_t vertex) {
+    Z3_context z3 = encoding->z3;
+    for (uint32_t color = 0; color < encoding->colors; color++) {
+        size_t at = cell(encoding, vertex, color);
+        encoding->takes[at] = Z3_mk_fresh_const(z3, "x", Z3_mk_bool_sort(z3));
+        encoding->avoids[at] = Z3_mk_not(z3, encoding->takes[at]);
+    }
+    add_clause(encoding, &encoding->takes[cell(encoding, vertex, 0)], encoding->colors);
+}
+
+static void add_edge(const Encoding *encoding, uint32_t one, uint32_t other) {
+    for (uint32_t color = 0; color < encoding->colors; color++) {
+        Z3_ast either[] = {encoding->avoids[cell(encoding, one, color)],
+                           encoding->avoids[cell(encoding, other, color)]};
+        add_clause(encoding, either, 2);
+    }
+}
+
+static void add_graph(Encoding *encoding) {
+    for (uint32_t vertex = 0; vertex < encoding->graph->key_count; vertex++) {
+        add_vertex(encoding, vertex);
+        SwList neighbours = sw_list(encoding->graph, vertex);
+        for (uint32_t i = 0; i < neighbours.count; i++)
+            if (neighbours.at[i] < vertex)
+                add_edge(encoding, neighbours.at[i], vertex);
+    }
+}
+
+static void break_symmetry(const Encoding *encoding, SwList clique) {
+    for (uint32_t i = 0; i < clique.count; i++)
+        add_clause(encoding, &encoding->takes[cell(encoding, clique.at[i], i)], 1);
+    uint32_t ordered = SW_MIN(encoding->graph->key_count, ORDERED_VERTICES);
+    for (uint32_t color = clique.count + 1; color < encoding->colors; color++) {
+        Z3_ast literals[ORDERED_VERTICES];
+        for (uint32_t vertex = 0; vertex < ordered; vertex++) {
+            literals[vertex] = encoding->avoids[cell(encoding, vertex, color)];
+            add_clause(encoding, literals, vertex + 1);
+            literals[vertex] = encoding->takes[cell(encoding, vertex, color - 1)];
+        }
+    }
+}
+
+/* The first colour that the model lets the vertex take, or SW_NONE. */
+static uint32_t color_in(const Encoding *encoding, Z3_model model, uint32_t vertex) {
+    for (uint32_t color = 0; color < encoding->colors; color++) {
+        Z3_ast takes = encoding->takes[cell(encoding, vertex, color)];
+        Z3_ast value = NULL;
+        if (Z3_model_eval(encoding->z3, model, takes, true, &value) &&
+            Z3_get_bool_value(encoding->z3, value) == Z3_L_TRUE)
+            return color;
+    }
+    return SW_NONE;
+}
+
+static void read_model(const Encoding *encoding, uint32_t *colors) {
+    Z3_model model = Z3_solver_get_model(encoding->z3, encoding->solver);
+    Z3_model_inc_ref(encoding->z3, model);
+    for (uint32_t vertex = 0; vertex < encoding->graph->key_count; vertex++)
+        colors[vertex] = color_in(encoding, model, vertex);
+    Z3_model_dec_ref(encoding->z3, model);
+}
+
+/* No answer can be trusted after an error, so the child ends and the parent reports a crash. */
+static void on_z3_error(Z3_context z3, Z3_error_code code) {
+    (void)z3;
+    (void)code;
+    abort();
+}
+
+static Z3_context new_context(void) {
+    Z3_config config = Z3_mk_config();
+    Z3_context z3 = Z3_mk_context(config);
+    Z3_del_config(config);
+    Z3_set_error_handler(z3, on_z3_error);
+    return z3;
+}
+
+static Z3_solver new_solver(Z3_context z3, uint32_t max_conflicts) {
+    Z3_solver solver = Z3_mk_solver_for_logic(z3, Z3_mk_string_symbol(z3, "QF_FD"));
+    Z3_solver_inc_ref(z3, solver);
+    Z3_params params = Z3_mk_params(z3);
+    Z3_params_inc_ref(z3, params);
+    Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "max_conflicts"), max_conflicts);
+    Z3_solver_set_params(z3, solver, params);
+    Z3_params_dec_ref(z3, params);
+    return solver;
+}
+
+SwColorability sw_ask_z3(SwArena *arena, const SwGraph *graph, SwList clique,
+                         SwColorQuestion question, uint32_t *colors) {
+    size_t cells = (size_t)graph->key_count * question.colors;
+    Z3_context z3 = new_context();
+    Encoding encoding = {.z3 = z3,
+                         .solver = new_solver(z3, question.max_conflicts),
+                         .graph = graph,
+                         .colors = question.colors,
+                         .takes = SW_NEW(arena, Z3_ast, cells),
+                         .avoids = SW_NEW(arena, Z3_ast, cells)};
+    add_graph(&encoding);
+    break_symmetry(&encoding, clique);
+    Z3_lbool answer = Z3_solver_check(z3, encoding.solver);
+    if (answer == Z3_L_TRUE)
+        read_model(&encoding, colors);
+    Z3_solver_dec_ref(z3, encoding.solver);
+    Z3_del_context(z3);
+    if (answer == Z3_L_UNDEF)
+        return SW_UNDECIDED;
+    return answer == Z3_L_TRUE ? SW_COLORABLE : SW_UNCOLORABLE;
+}
