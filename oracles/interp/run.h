@@ -4,6 +4,13 @@
 
 #include "core/spillway.h"
 
+#define SW_DEFAULT_MAX_STEPS 10000000000ULL
+#define SW_DEFAULT_MAX_MEMORY (2ULL << 30)
+#define SW_MAX_STACK_BYTES (64U << 20)
+
+/* What a destroyed or unwritten register or slot holds, and the value of an undefined variable. */
+#define SW_POISON 0x7FF5DEADBADC0DE5ULL
+
 typedef struct {
     const char *entry; /* NULL for main */
     int argc;
@@ -32,6 +39,12 @@ typedef struct {
     uint64_t loads, stores, remats, moves;
 } SwTraffic;
 
+/* The first source instruction that computed with poison, stored it or gave it to the library. */
+typedef struct {
+    const char *place; /* NULL if there was none */
+    uint64_t time;     /* as SwRun.time */
+} SwPoisonUse;
+
 typedef struct {
     SwRunEnd end;
     char message[400];  /* unless it exited: the function, block, instruction and cause */
@@ -41,6 +54,13 @@ typedef struct {
     uint64_t steps; /* every instruction executed */
     SwTraffic traffic;
     SwFrequencies *profile; /* by symbol, when asked for, for a program before allocation */
+    const char *errors;     /* standard error, likewise */
+    size_t errors_length;
+    uint64_t time;        /* the steps counted against max_steps, a whole block at a time */
+    bool out_of_steps;    /* which limit it met: the steps, rather than memory or stack */
+    uint64_t output_hash; /* of both streams, kept or not */
+    uint64_t memory_hash; /* of the globals, the heap and what opaque instructions were given */
+    SwPoisonUse poison;
 } SwRun;
 
 /* Every function of `program` is allocated, or none is. */
@@ -49,5 +69,9 @@ SwRun sw_run(SwArena *arena, const SwProgram *program, const SwRunOptions *optio
 /* Fails, with a finding, if the run after allocation differs in how it ended, its result, output or
  * memory, or if it computed with poison where the run before did not. */
 bool sw_compare_runs(const SwRun *before, const SwRun *after, SwError *error);
+
+/* For two runs in which sw_compare_runs found no fault: NULL if they agree, or else why the
+ * comparison proves nothing. */
+const char *sw_runs_inconclusive(const SwRun *before, const SwRun *after);
 
 #endif
