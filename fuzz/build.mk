@@ -1,0 +1,1 @@
+TOOL_SOURCES += $(call sources,fuzz/gen)

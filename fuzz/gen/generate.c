@@ -1,0 +1,232 @@
+/* From the header's genes to functions, and from each later gene to its statement. */
+#include "core/support/error.h"
+#include "core/target/target.h"
+#include "fuzz/gen/state.h"
+#include "fuzz/random.h"
+
+enum {
+    MAIN_TRIPS = 16, /* the most that loops multiply a statement's runs by */
+    CALLEE_TRIPS = 3,
+    CALLEE_GENES = 6,
+    MAX_DEPTH = 12
+};
+
+#define NEEDS(shape) ((ShapeSet)1 << SHAPE_##shape)
+/* Stands for a way to merge values: block parameters or redefinitions. */
+#define NEEDS_JOINS NEEDS(LOOP)
+
+/* A gene's first byte picks a row. The shares add up to 256. */
+static const struct {
+    Statement *statement;
+    uint32_t share;
+    ShapeSet needs;
+} statements[] = {
+    {gen_arithmetic, 44, 0},
+    {gen_float_arithmetic, 28, NEEDS(FLOAT) | NEEDS(EARLY_RESULT)},
+    {gen_conversion, 6, NEEDS(FLOAT) | NEEDS(EARLY_RESULT)},
+    {gen_select, 12, NEEDS(TIED_RESULT)},
+    {gen_division, 6, NEEDS(DIVISION)},
+    {gen_swap, 10, 0},
+    {gen_constant, 6, 0},
+    {gen_temporaries, 16, 0},
+    {gen_dead_result, 5, 0},
+    {gen_global_access, 8, 0},
+    {gen_stack_access, 10, 0},
+    {gen_variable_array, 3, NEEDS(VARIABLE_ARRAY)},
+    {gen_opaque, 18, NEEDS(OPAQUE)},
+    {gen_call, 14, NEEDS(CALL)},
+    {gen_library_call, 6, NEEDS(CALL) | NEEDS(LIBRARY_CALL)},
+    {gen_branch, 18, NEEDS_JOINS},
+    {gen_switch, 5, NEEDS_JOINS | NEEDS(SWITCH)},
+    {gen_loop, 17, NEEDS_JOINS},
+    {gen_irreducible_loop, 6, NEEDS_JOINS | NEEDS(IRREDUCIBLE_LOOP)},
+    {gen_loop_nest, 1, NEEDS_JOINS},
+    {gen_jump_out, 7, NEEDS_JOINS},
+    {gen_exit, 4, 0},
+    {gen_unreachable, 3, NEEDS_JOINS | NEEDS(UNREACHABLE_BLOCK)},
+    {gen_partly_defined, 3, NEEDS_JOINS | NEEDS(UNDEFINED_VALUE)},
+};
+
+static void gen_statement(Gen *gen, Gene gene) {
+    size_t row = 0;
+    for (uint32_t pick = draw(&gene, 256); pick >= statements[row].share; row++)
+        pick -= statements[row].share;
+    statements[statements[row].needs & gen->plan->avoid ? 0 : row].statement(gen, &gene);
+}
+
+void gen_sequence(Gen *gen, uint32_t length) {
+    uint32_t outer_end = gen->end;
+    if (gen->depth++ < MAX_DEPTH)
+        gen->end = gen->next + SW_MIN(length, outer_end - gen->next);
+    else
+        gen->end = gen->next;
+    while (gen->next < gen->end && gen->builder.insts.count + 2 * gen->loan_count < gen->room) {
+        repay_loans(gen, false);
+        gen_statement(gen, gene_at(gen->plan, HEADER_GENES + gen->next++));
+    }
+    repay_loans(gen, true);
+    gen->depth--;
+    gen->end = outer_end;
+}
+
+static Style draw_style(const Plan *plan, Gene *gene) {
+    Style style = draw(gene, STYLE_COUNT);
+    if (!plan_allows(plan, SHAPE_REDEFINITION))
+        return STYLE_SSA;
+    return plan_allows(plan, SHAPE_BLOCK_PARAMETER) ? style : STYLE_REDEFINE;
+}
+
+/* Small; or just short of the reach of a displacement, so that spills push it over; or beyond. */
+static uint32_t draw_object_bytes(const Plan *plan, Gene *gene) {
+    uint32_t kind = draw(gene, 64);
+    if (kind < 56 || !plan_allows(plan, SHAPE_FAR_ACCESS))
+        return 64;
+    return kind < 60 ? 32768 - 48 * (kind - 56) : 36000 * (kind - 59);
+}
+
+/* A callee has a cell for each argument, and few more unless its gene asks for main's pressure. */
+static void make_cells(Gen *gen, Gene *gene) {
+    const Plan *plan = gen->plan;
+    const Prototype *prototype = &plan->functions[gen->number];
+    bool crowded = one_in(gene, 4) || gen->number == 0;
+    for (uint32_t i = 0; i < prototype->argument_count; i++)
+        gen->cell_count[prototype->arguments[i]]++;
+    for (SwClass cls = 0; cls < SW_CLASSES; cls++) {
+        uint32_t wanted = crowded ? plan->pressure[cls] : SW_MIN(plan->pressure[cls], 1);
+        gen->cell_count[cls] = SW_MAX(gen->cell_count[cls], wanted);
+        gen->cells[cls] = SW_NEW(gen->builder.arena, SwVar, gen->cell_count[cls]);
+        gen->window.count[cls] = gen->style == STYLE_REDEFINE ? 0 : gen->cell_count[cls];
+    }
+}
+
+/* Main has every statement gene, and a callee repeats a few of them. */
+static void choose_genes(Gen *gen, Gene *gene) {
+    const Plan *plan = gen->plan;
+    size_t genes = SW_MAX((plan->size + GENE_BYTES - 1) / GENE_BYTES, HEADER_GENES);
+    gen->end = (uint32_t)SW_MIN(genes - HEADER_GENES, GEN_MAX_INSTRUCTIONS);
+    uint32_t closing = gen->cell_count[SW_INT] + gen->cell_count[SW_FLOAT] + 1;
+    gen->room = plan->instructions - SW_MIN(plan->instructions, closing);
+    gen->spare_trips = MAIN_TRIPS;
+    if (gen->number > 0) {
+        uint32_t pick = draw(gene, 256);
+        gen->next = SW_MIN(pick / (CALLEE_GENES + 1) % 8, gen->end);
+        gen->end = SW_MIN(gen->next + pick % (CALLEE_GENES + 1), gen->end);
+        gen->room = GEN_MAX_INSTRUCTIONS;
+        gen->spare_trips = CALLEE_TRIPS;
+    }
+    gen->last = gen->end;
+}
+
+static void gen_function(Plan *plan, uint32_t number) {
+    SwProgram *program = plan->builder.program;
+    const Prototype *prototype = &plan->functions[number];
+    const char *name = program->symbols[prototype->symbol].name;
+    Gene gene = prototype->outline;
+    Gen gen = {.plan = plan,
+               .builder = sw_build_function(plan->builder.arena, program, name),
+               .number = number,
+               .object = SW_NONE};
+    gen.builder.function->variadic = prototype->variadic;
+    gen.style = draw_style(plan, &gene);
+    gen.object_bytes = draw_object_bytes(plan, &gene);
+    make_cells(&gen, &gene);
+    choose_genes(&gen, &gene);
+    sw_build_enter(&gen.builder, sw_build_block(&gen.builder, NULL), NULL, 0);
+    gen_entry(&gen, &gene);
+    gen_sequence(&gen, gen.end);
+    gen_return(&gen, (Window){.count = {gen.cell_count[SW_INT], gen.cell_count[SW_FLOAT]}});
+    program->symbols[prototype->symbol].function = sw_build_finish(&gen.builder);
+}
+
+/* What the target has no registers for. */
+static ShapeSet lacking(const SwTarget *target) {
+    bool floats = target->reg_count[SW_FLOAT] >= GEN_MIN_REGS;
+    ShapeSet shapes = floats ? 0 : NEEDS(FLOAT);
+    if (target->zero[SW_INT] == SW_NO_REG || (floats && target->zero[SW_FLOAT] == SW_NO_REG))
+        shapes |= NEEDS(ZERO_REGISTER);
+    if (target->quotient == SW_NO_REG)
+        shapes |= NEEDS(DIVISION);
+    if (target->frame_pointer == SW_NO_REG)
+        shapes |= NEEDS(VARIABLE_ARRAY);
+    if (target->callee_address == SW_NO_REG)
+        shapes |= NEEDS(INDIRECT_CALL);
+    if (!target->arg_count || target->result[SW_INT] == SW_NO_REG)
+        shapes |= NEEDS(LIBRARY_CALL) | NEEDS(VARIADIC_CALL);
+    return shapes;
+}
+
+/* Small sets are the likeliest, since they reach high pressure in few instructions. */
+static uint8_t draw_reg_count(Gene *gene, uint8_t all) {
+    static const uint8_t counts[16] = {4, 4, 4, 4, 4, 4, 5, 5, 6, 6, 7, 8, 8, 12, 16, 32};
+    uint8_t count = counts[draw(gene, SW_COUNT(counts))];
+    return SW_MIN(count, all);
+}
+
+/* Mostly up to a little more than the registers, and at times up to four times as many. */
+static uint32_t draw_pressure(Gene *gene, uint32_t regs) {
+    enum { USUAL = 232 };
+    uint32_t pick = draw(gene, 256);
+    if (pick < USUAL)
+        return pick * (regs + 5) / USUAL;
+    return regs + (pick - USUAL + 1) * 3 * regs / (256 - USUAL);
+}
+
+static void draw_machine(Plan *plan, const GenOptions *options) {
+    Gene gene = gene_at(plan, 0);
+    for (SwClass cls = 0; cls < SW_CLASSES; cls++) {
+        uint8_t all = plan->target->reg_count[cls];
+        uint8_t regs = draw_reg_count(&gene, all);
+        if (options->regs.count[cls])
+            regs = SW_MIN(options->regs.count[cls], all);
+        plan->builder.program->regs.count[cls] = regs;
+        uint32_t pressure = draw_pressure(&gene, regs);
+        plan->pressure[cls] = options->pressure ? options->pressure : pressure;
+    }
+    plan->pressure[SW_INT] = SW_MAX(plan->pressure[SW_INT], 1);
+    if (!plan->pressure[SW_FLOAT] || !plan_allows(plan, SHAPE_FLOAT)) {
+        plan->pressure[SW_FLOAT] = 0;
+        plan->avoid |= NEEDS(FLOAT);
+    }
+}
+
+bool generator_check_regs(const SwTarget *target, SwRegLimit *regs, SwError *error) {
+    for (SwClass cls = 0; cls < SW_CLASSES; cls++) {
+        if (regs->count[cls] == UINT8_MAX)
+            regs->count[cls] = target->reg_count[cls];
+        else if (regs->count[cls] && regs->count[cls] < GEN_MIN_REGS)
+            return sw_refuse(error, 0,
+                             "generated programs need at least %d registers of each class",
+                             GEN_MIN_REGS);
+    }
+    return sw_target_check_limit(target, *regs, error);
+}
+
+SwProgram *generate(SwArena *arena, const GenOptions *options, const uint8_t *bytes, size_t size) {
+    Plan plan = {.builder = sw_build_program(arena, options->target),
+                 .target = options->target,
+                 .bytes = bytes,
+                 .size = size,
+                 .avoid = (options->avoid & (shape_bit((Shape)AVOIDABLE_SHAPES) - 1)) |
+                          lacking(options->target),
+                 .instructions =
+                     options->instructions ? options->instructions : GEN_MAX_INSTRUCTIONS};
+    if (!plan_allows(&plan, SHAPE_REDEFINITION) && !plan_allows(&plan, SHAPE_BLOCK_PARAMETER))
+        plan.avoid |= NEEDS_JOINS;
+    draw_machine(&plan, options);
+    for (uint32_t number = 0; number < FUNCTIONS; number++)
+        draw_prototype(&plan, number);
+    plan.functions[0].symbol = sw_build_symbol(&plan.builder, "main");
+    for (uint32_t number = 0; number < FUNCTIONS; number++)
+        if (plan.functions[number].symbol != SW_NONE)
+            gen_function(&plan, number);
+    return plan.builder.program;
+}
+
+SwProgram *generate_from_seed(SwArena *arena, const GenOptions *options, uint64_t seed) {
+    Random random = {seed};
+    size_t size = ((size_t)options->instructions + HEADER_GENES) * GENE_BYTES;
+    uint8_t *bytes = SW_NEW(arena, uint8_t, size);
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)random_next(&random);
+    return generate(arena, options, bytes, size);
+}

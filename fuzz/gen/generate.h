@@ -1,0 +1,38 @@
+/* Bytes to programs. Every byte string gives a valid program that can be allocated, ends by
+ * returning from main, and never computes with an undefined value.
+ *
+ * The bytes are genes of GENE_BYTES each; missing ones read as zero. The first HEADER_GENES choose
+ * the register set and each function's outline. Every later gene is one statement, decoded on its
+ * own, so a change to one leaves the others as they were. */
+#ifndef SW_FUZZ_GENERATE_H
+#define SW_FUZZ_GENERATE_H
+
+#include "fuzz/gen/shapes.h"
+
+enum {
+    GENE_BYTES = 8,
+    HEADER_GENES = 4,
+    GEN_MIN_REGS = 4,
+    GEN_MAX_PRESSURE = 1000,
+    GEN_MAX_INSTRUCTIONS = 900000
+};
+
+/* Wherever a field is zero, the bytes decide. */
+typedef struct {
+    const SwTarget *target;
+    ShapeSet avoid;        /* besides what the target has no registers for */
+    SwRegLimit regs;       /* each at least GEN_MIN_REGS */
+    uint32_t pressure;     /* values of each class that stay live throughout main */
+    uint32_t instructions; /* main takes no more statements once it is about this long */
+} GenOptions;
+
+/* Refuses a set that is too small to generate for, or larger than the target's. A count of 255
+ * becomes all that the target has. */
+bool generator_check_regs(const SwTarget *target, SwRegLimit *regs, SwError *error);
+
+SwProgram *generate(SwArena *arena, const GenOptions *options, const uint8_t *bytes, size_t size);
+
+/* From pseudo-random bytes, enough for `options->instructions`. */
+SwProgram *generate_from_seed(SwArena *arena, const GenOptions *options, uint64_t seed);
+
+#endif
