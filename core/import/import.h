@@ -4,7 +4,8 @@
 
 #include "core/spillway.h"
 
-/* Reads a module, as text or bitcode, and returns a validated program. */
+/* Reads a module, as text or bitcode, and returns a validated program. LLVM itself may end the
+ * process on corrupt input, so read what you do not trust in a process of its own. */
 SwProgram *sw_import_llvm(SwArena *arena, const char *bytes, size_t length, SwError *error);
 
 #endif

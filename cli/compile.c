@@ -1,0 +1,226 @@
+#include "cli/compile.h"
+
+#include "core/import/import.h"
+#include "core/support/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib.h>
+#include <llvm-c/ErrorHandling.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define CLANG "clang-14"
+#define ALPHA_HEADERS "/usr/alpha-linux-gnu/include"
+
+/* ---- C ---- */
+
+/* Clang has no SW64 or Alpha target. RISC-V 64 has the same data layout, and also keeps 32-bit
+ * values sign-extended. Without __LONG_DOUBLE_128__, Alpha's headers would rename printf. */
+/* clang-format off */
+static const char *const CLANG_COMMAND[] = {
+    CLANG, "--target=riscv64-linux-gnu", "-march=rv64g", "-fsigned-char",
+    "-O2", "-fno-vectorize", "-fno-slp-vectorize", "-ffp-contract=off",
+    "-D__LONG_DOUBLE_128__", "-nostdlibinc", "-isystem", ALPHA_HEADERS, "-idirafter", "/usr/include",
+    "-gline-tables-only", "-w", "-fno-caret-diagnostics", "-fno-crash-diagnostics", "-ferror-limit=1",
+    "-c", "-emit-llvm", "-x", "c", "-o", "-"};
+/* clang-format on */
+
+/* A file with no name, which nothing can leave behind. */
+typedef struct {
+    int fd;
+    char path[32];
+} Buffer;
+
+static bool open_buffer(Buffer *buffer, SwError *error) {
+    buffer->fd = memfd_create("spillway", MFD_CLOEXEC);
+    snprintf(buffer->path, sizeof buffer->path, "/dev/fd/%d", buffer->fd);
+    return buffer->fd >= 0 || sw_refuse(error, 0, "cannot make a buffer: %s", strerror(errno));
+}
+
+static int wait_for(pid_t child) {
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status;
+}
+
+static Strings clang_arguments(SwArena *arena, const char *path, const Options *options) {
+    Strings argv = {0};
+    for (size_t i = 0; i < SW_COUNT(CLANG_COMMAND); i++)
+        SW_PUSH(arena, argv, CLANG_COMMAND[i]);
+    for (uint32_t i = 0; i < options->clang_flags.count; i++)
+        SW_PUSH(arena, argv, options->clang_flags.at[i]);
+    SW_PUSH(arena, argv, path);
+    SW_PUSH(arena, argv, NULL);
+    return argv;
+}
+
+/* Clang's first error, with its line if that is in the file itself. */
+static bool report_clang(const char *path, const char *messages, SwError *error) {
+    const char *cause = strstr(messages, "error: ");
+    if (!cause)
+        return sw_refuse(error, 0, CLANG " failed: %.*s", (int)strcspn(messages, "\n"), messages);
+    const char *start = cause;
+    while (start > messages && start[-1] != '\n')
+        start--;
+    uint32_t line = 0;
+    if (g_str_has_prefix(start, path) && start[strlen(path)] == ':') {
+        line = (uint32_t)strtoul(start + strlen(path) + 1, NULL, 10);
+        start = cause + strlen("error: ");
+    }
+    return sw_refuse(error, line, "%.*s", (int)strcspn(start, "\n"), start);
+}
+
+static bool run_clang(SwArena *arena, const char *path, const Options *options,
+                      const Buffer *output, const Buffer *messages, SwError *error) {
+    /* Clang would take such a name for an option, or for a file of options. */
+    if (path[0] == '-' || path[0] == '@')
+        path = sw_format(arena, "./%s", path);
+    Strings argv = clang_arguments(arena, path, options);
+    GPid child = 0;
+    g_autoptr(GError) failure = NULL;
+    if (!g_spawn_async_with_fds(NULL, (char **)argv.at, NULL,
+                                G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child,
+                                -1, output->fd, messages->fd, &failure))
+        return sw_refuse(error, 0, "C input needs the Debian package clang-14: %s",
+                         failure->message);
+    if (wait_for(child) == 0)
+        return true;
+    size_t length = 0;
+    const char *text = cli_read(arena, messages->path, &length, error);
+    return text && report_clang(path, text, error);
+}
+
+static bool can_compile(const char *path, SwError *error) {
+    struct stat info;
+    if (access(path, R_OK) != 0 || stat(path, &info) != 0)
+        return sw_refuse(error, 0, "%s", strerror(errno));
+    if (S_ISDIR(info.st_mode))
+        return sw_refuse(error, 0, "%s", strerror(EISDIR));
+    if (info.st_size > SW_MAX_FILE_BYTES)
+        return sw_refuse(error, 0, "the file is larger than the limit of %u MiB",
+                         SW_MAX_FILE_BYTES >> 20);
+    return access(ALPHA_HEADERS "/stdio.h", R_OK) == 0 ||
+           sw_refuse(error, 0, "C input needs the Debian package libc6.1-dev-alpha-cross");
+}
+
+SwProgram *load_c(SwArena *arena, const char *path, const Options *options, SwError *error) {
+    Buffer output = {.fd = -1};
+    Buffer messages = {.fd = -1};
+    SwArena *scratch = sw_arena_scratch(arena);
+    SwProgram *program = NULL;
+    if (can_compile(path, error) && open_buffer(&output, error) && open_buffer(&messages, error) &&
+        run_clang(scratch, path, options, &output, &messages, error)) {
+        size_t length = 0;
+        const char *bitcode = cli_read(scratch, output.path, &length, error);
+        program = bitcode ? sw_import_llvm(arena, bitcode, length, error) : NULL;
+    }
+    close(output.fd);
+    close(messages.fd);
+    sw_arena_free(scratch);
+    return program;
+}
+
+/* ---- LLVM text and bitcode ----
+ *
+ * LLVM may crash, hang or exhaust memory on corrupt input. So a child imports the module, and hands
+ * back either the program's text or an SwError. */
+
+enum {
+    CHILD_IMPORTED = 0,
+    CHILD_REFUSED = 3,
+    CHILD_SECONDS = 10,
+    CHILD_BYTES_PER_SECOND = 1 << 20
+};
+
+/* LLVM's handler of fatal errors takes no context. Only the child sets this. */
+static int answer_fd;
+
+static _Noreturn void answer(const void *bytes, size_t length, int status) {
+    FILE *file = fdopen(answer_fd, "wb");
+    bool written = file && fwrite(bytes, 1, length, file) == length && fflush(file) == 0;
+    _exit(written ? status : EXIT_REFUSED);
+}
+
+static void answer_fatal_error(const char *reason) {
+    SwError error;
+    sw_refuse(&error, 0, "invalid LLVM IR: %.*s", (int)strcspn(reason, "\n"), reason);
+    answer(&error, sizeof error, CHILD_REFUSED);
+}
+
+/* The address space may grow by 2 GiB, and by 64 bytes for each byte of input. */
+static void limit_child(size_t length) {
+    rlim_t seconds = CHILD_SECONDS + length / CHILD_BYTES_PER_SECOND;
+    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1});
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    g_autofree char *pages = NULL;
+    if (g_file_get_contents("/proc/self/statm", &pages, NULL, NULL)) {
+        rlim_t bytes =
+            strtoull(pages, NULL, 10) * (rlim_t)getpagesize() + (2ULL << 30) + 64 * length;
+        setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes});
+    }
+}
+
+static _Noreturn void import_as_child(SwArena *arena, const char *bytes, size_t length, int fd) {
+    answer_fd = fd;
+    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    limit_child(length);
+    LLVMInstallFatalErrorHandler(answer_fatal_error);
+    SwError error;
+    const SwProgram *program = sw_import_llvm(arena, bytes, length, &error);
+    if (!program)
+        answer(&error, sizeof error, CHILD_REFUSED);
+    const char *text = sw_print(arena, program);
+    answer(text, strlen(text), CHILD_IMPORTED);
+}
+
+static SwProgram *read_answer(SwArena *arena, const char *bytes, size_t length, int status,
+                              SwError *error) {
+    if (WIFEXITED(status) && WEXITSTATUS(status) == CHILD_IMPORTED)
+        return sw_parse(arena, bytes, length, NULL, error);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == CHILD_REFUSED && length == sizeof *error)
+        memcpy(error, bytes, length);
+    else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU)
+        sw_refuse(error, 0, "LLVM could not read the module within the time limit");
+    else
+        sw_refuse(error, 0,
+                  "LLVM could not read the module: it is corrupt, too large or too deeply nested");
+    return NULL;
+}
+
+static SwProgram *import_in_child(SwArena *arena, SwArena *scratch, const char *bytes,
+                                  size_t length, const Buffer *buffer, SwError *error) {
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0)
+        import_as_child(scratch, bytes, length, buffer->fd);
+    if (child < 0) {
+        sw_refuse(error, 0, "cannot start a process: %s", strerror(errno));
+        return NULL;
+    }
+    int status = wait_for(child);
+    const char *reply = cli_read(scratch, buffer->path, &length, error);
+    return reply ? read_answer(arena, reply, length, status, error) : NULL;
+}
+
+SwProgram *load_llvm(SwArena *arena, const char *path, const Options *options, SwError *error) {
+    (void)options;
+    SwArena *scratch = sw_arena_scratch(arena);
+    size_t length = 0;
+    const char *bytes = cli_read(scratch, path, &length, error);
+    Buffer buffer;
+    SwProgram *program = NULL;
+    if (bytes && open_buffer(&buffer, error)) {
+        program = import_in_child(arena, scratch, bytes, length, &buffer, error);
+        close(buffer.fd);
+    }
+    sw_arena_free(scratch);
+    return program;
+}

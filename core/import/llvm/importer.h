@@ -1,0 +1,126 @@
+/* The walk over an LLVM module. A value of any type is an array of words, laid out by its shape. */
+#ifndef SW_IMPORT_LLVM_IMPORTER_H
+#define SW_IMPORT_LLVM_IMPORTER_H
+
+#include "core/import/lower/memory.h"
+#include "core/import/lower/real.h"
+#include "core/support/error.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <setjmp.h>
+
+enum {
+    SW_MAX_VALUE_PARTS = 4096, /* the scalars and aggregates within one value */
+    SW_MAX_CONSTANT_NODES = 4096
+};
+
+typedef struct {
+    SwScalar type;
+    uint64_t offset; /* in memory */
+} SwPart;
+
+typedef SW_VEC(SwPart) SwShape;
+
+typedef struct {
+    SwArena *arena;   /* the program's */
+    SwArena *scratch; /* lasts for the module */
+    SwArena *local;   /* lasts for one function or global */
+    LLVMModuleRef module;
+    LLVMTargetDataRef layout;
+    SwProgramBuilder program;
+    SwPool pool;
+    SwMap symbols; /* by LLVM global */
+    SwMap labels;  /* by LLVM block: the number that stands for its address */
+    SwMap shape_ids;
+    SW_VEC(SwShape) shapes;
+
+    /* Where the walk is, and the way out of it. */
+    LLVMValueRef owner; /* a function or a global; or NULL */
+    LLVMValueRef inst;  /* or NULL */
+    SwError *error;
+    jmp_buf refused;
+
+    /* The function being lowered. */
+    SwLowering *lo;
+    SwMap value_ids;
+    SW_VEC(SwWord *) values;
+    SwWord varargs;
+    uint32_t constant_depth, constant_nodes;
+} SwImporter;
+
+/* ---- module.c ---- */
+
+/* Fills in `im->program` from a verified module. */
+bool sw_llvm_module(SwImporter *im);
+
+/* Ends the walk with an error that names the place. */
+SW_PRINTF(2) _Noreturn void sw_llvm_refuse(SwImporter *im, const char *format, ...);
+
+const char *sw_llvm_name(LLVMValueRef value);
+uint32_t sw_llvm_symbol(SwImporter *im, LLVMValueRef global);
+
+/* Calls the constructors and registers the destructors, at the start of `main`. */
+void sw_llvm_start_up(SwImporter *im);
+
+/* ---- value.c ---- */
+
+/* Refuses a type that the machine lacks. */
+SwShape sw_llvm_shape(SwImporter *im, LLVMTypeRef type);
+uint64_t sw_llvm_size(SwImporter *im, LLVMTypeRef type);
+
+/* The size of `count` of them, which must be within SW_MAX_OBJECT_BYTES. */
+uint32_t sw_llvm_object_size(SwImporter *im, LLVMTypeRef type, uint64_t count);
+
+/* For a structure or an array. */
+uint64_t sw_llvm_member_count(LLVMTypeRef type);
+LLVMTypeRef sw_llvm_member_type(LLVMTypeRef type, uint64_t index);
+uint64_t sw_llvm_member_offset(SwImporter *im, LLVMTypeRef type, uint64_t index);
+LLVMValueRef sw_llvm_member(LLVMValueRef constant, unsigned index);
+
+SwWord *sw_llvm_new_words(SwImporter *im, uint32_t count);
+SwWord *sw_llvm_one_word(SwImporter *im, SwWord word);
+void sw_llvm_bind(SwImporter *im, LLVMValueRef value, SwWord *words);
+
+/* The words of a constant, or of a value that is bound. */
+SwWord *sw_llvm_value(SwImporter *im, LLVMValueRef value);
+
+/* Operand `index` of `user`: its first word; the integer; and the integer made 64 bits wide. */
+SwWord sw_llvm_word(SwImporter *im, LLVMValueRef user, unsigned index);
+SwInt sw_llvm_int(SwImporter *im, LLVMValueRef user, unsigned index);
+SwWord sw_llvm_long(SwImporter *im, LLVMValueRef user, unsigned index, bool is_signed);
+
+/* The width of an integer, a pointer or a floating-point value. */
+unsigned sw_llvm_bits(SwImporter *im, LLVMValueRef value);
+
+uint32_t sw_llvm_label(SwImporter *im, LLVMBasicBlockRef block);
+
+/* ---- data.c, function.c ---- */
+
+SwData *sw_llvm_data(SwImporter *im, LLVMValueRef global);
+SwFunction *sw_llvm_function(SwImporter *im, LLVMValueRef function);
+
+/* ---- expression.c, effect.c, call.c, intrinsic.c: each returns the result's words ---- */
+
+/* A constant expression, or an instruction that could be one. */
+SwWord *sw_llvm_expression(SwImporter *im, LLVMValueRef value, LLVMOpcode opcode);
+
+/* Any instruction but a phi or a terminator. */
+SwWord *sw_llvm_instruction(SwImporter *im, LLVMValueRef inst);
+
+SwWord *sw_llvm_call(SwImporter *im, LLVMValueRef call);
+SwWord *sw_llvm_intrinsic(SwImporter *im, LLVMValueRef call, const char *name);
+
+/* Gives a stack object to each `alloca` of the entry block whose size is a constant. */
+void sw_llvm_declare_objects(SwImporter *im, LLVMValueRef function);
+
+/* Calls the C library's `name`, or its form for singles, with the first operands of `user`. */
+SwWord sw_llvm_call_math(SwImporter *im, const char *name, LLVMValueRef user, unsigned count);
+
+void sw_llvm_params(SwImporter *im, LLVMValueRef function);
+void sw_llvm_return(SwImporter *im, LLVMValueRef ret);
+
+/* Whether this is a function of the C library whose last parameter is a va_list. */
+bool sw_llvm_takes_va_list(LLVMValueRef function);
+
+#endif

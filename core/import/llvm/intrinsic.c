@@ -1,0 +1,245 @@
+/* LLVM's intrinsics. The verifier has checked their operands' types. */
+#include "core/import/llvm/importer.h"
+
+#include <string.h>
+
+typedef struct Intrinsic Intrinsic;
+typedef SwWord *Lower(SwImporter *im, LLVMValueRef call, const Intrinsic *self);
+
+struct Intrinsic {
+    const char *name; /* between "llvm." and the types */
+    Lower *lower;     /* NULL if there is nothing to do */
+    int how;          /* the function's own: an operation or a relation, say */
+    bool is_signed;
+};
+
+static SwWord *constant(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    return sw_int_const(im->lo, sw_llvm_bits(im, call), self->how).at;
+}
+
+static SwWord *first_operand(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    (void)self;
+    return sw_llvm_value(im, LLVMGetOperand(call, 0));
+}
+
+/* Unknown: the most, or the least if the second operand asks for that. */
+static SwWord *object_size(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    (void)self;
+    return sw_int_const(im->lo, sw_llvm_bits(im, call), sw_llvm_word(im, call, 1).imm - 1).at;
+}
+
+static SwWord *extreme(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    SwInt a = sw_llvm_int(im, call, 0);
+    return sw_int_extreme(im->lo, (SwRelation)self->how, a, sw_llvm_int(im, call, 1)).at;
+}
+
+static SwWord *absolute(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    (void)self;
+    return sw_int_abs(im->lo, sw_llvm_int(im, call, 0)).at;
+}
+
+static SwWord *with_overflow(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    SwInt a = sw_llvm_int(im, call, 0);
+    SwInt b = sw_llvm_int(im, call, 1);
+    SwInt result;
+    SwWord *words = sw_llvm_new_words(im, a.count + 1);
+    words[a.count] = sw_int_overflows(im->lo, (SwIntOp)self->how, self->is_signed, a, b, &result);
+    return memcpy(words, result.at, a.count * sizeof *words);
+}
+
+static SwWord *saturate(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    SwInt a = sw_llvm_int(im, call, 0);
+    SwInt b = sw_llvm_int(im, call, 1);
+    return sw_int_saturate(im->lo, (SwIntOp)self->how, self->is_signed, a, b).at;
+}
+
+static SwWord *funnel(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    SwInt high = sw_llvm_int(im, call, 0);
+    SwInt low = sw_llvm_int(im, call, 1);
+    return sw_int_funnel(im->lo, self->how == SW_SHL, high, low, sw_llvm_int(im, call, 2)).at;
+}
+
+static SwWord *reverse(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    return sw_int_reverse(im->lo, sw_llvm_int(im, call, 0), (unsigned)self->how).at;
+}
+
+static SwWord *count_bits(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    return sw_int_count(im->lo, (SwOp)self->how, sw_llvm_int(im, call, 0)).at;
+}
+
+/* fabs has one operand, and takes its sign from zero. */
+static SwWord *copy_sign(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    SwWord size = sw_llvm_word(im, call, 0);
+    SwWord sign = self->is_signed ? sw_llvm_word(im, call, 1) : sw_word_double(0);
+    return sw_llvm_one_word(im, sw_lower_op(im->lo, SW_OP_FCPYS, sign, size));
+}
+
+static SwWord *square_root(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    (void)self;
+    SwWord a = sw_llvm_word(im, call, 0);
+    unsigned bits = sw_llvm_bits(im, call);
+    return sw_llvm_one_word(im, sw_real_op(im->lo, SW_OP_FSQRTD, bits, a, sw_word_const(0)));
+}
+
+static SwWord *multiply_add(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    (void)self;
+    unsigned bits = sw_llvm_bits(im, call);
+    SwWord a = sw_llvm_word(im, call, 0);
+    SwWord product = sw_real_op(im->lo, SW_OP_FMULD, bits, a, sw_llvm_word(im, call, 1));
+    SwWord addend = sw_llvm_word(im, call, 2);
+    return sw_llvm_one_word(im, sw_real_op(im->lo, SW_OP_FADDD, bits, product, addend));
+}
+
+static SwWord *real_extreme(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    SwWord a = sw_llvm_word(im, call, 0);
+    SwWord b = sw_llvm_word(im, call, 1);
+    return sw_llvm_one_word(im, sw_real_extreme(im->lo, (unsigned)self->how, a, b));
+}
+
+static SwWord *math(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    return sw_llvm_one_word(im,
+                            sw_llvm_call_math(im, self->name, call, LLVMGetNumArgOperands(call)));
+}
+
+static SwWord *integer_power(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    (void)self;
+    unsigned bits = sw_llvm_bits(im, call);
+    SwWord args[2] = {sw_llvm_word(im, call, 0)};
+    SwInt exponent = sw_int_of(im->lo, 64, sw_llvm_long(im, call, 1, true));
+    args[1] = sw_real_from_int(im->lo, exponent, true, bits);
+    return sw_llvm_one_word(
+        im, sw_lower_library_call(im->lo, bits == 32 ? "powf" : "pow", args, 2, SW_FLOAT));
+}
+
+/* Pointer operand `index` of memcpy, memmove or memset. */
+static SwPlace block_at(SwImporter *im, LLVMValueRef call, unsigned index) {
+    unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
+    LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(call, index + 1, kind);
+    return (SwPlace){sw_llvm_word(im, call, index), align ? LLVMGetEnumAttributeValue(align) : 1,
+                     sw_llvm_word(im, call, 3).imm != 0};
+}
+
+static SwWord *copy_block(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    SwPlace to = block_at(im, call, 0);
+    SwPlace from = block_at(im, call, 1);
+    sw_lower_copy(im->lo, to, from, sw_llvm_long(im, call, 2, false), self->how);
+    return NULL;
+}
+
+static SwWord *fill_block(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    (void)self;
+    SwPlace to = block_at(im, call, 0);
+    SwWord byte = sw_llvm_word(im, call, 1);
+    sw_lower_fill(im->lo, to, byte, sw_llvm_long(im, call, 2, false));
+    return NULL;
+}
+
+static SwWord *load_relative(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    (void)self;
+    SwWord table = sw_llvm_word(im, call, 0);
+    SwWord entry = sw_word_op(im->lo, SW_OP_ADDL, table, sw_llvm_long(im, call, 1, true));
+    SwWord distance = sw_lower_load(im->lo, (SwScalar){SW_INT, 32}, (SwPlace){entry, 4, false});
+    return sw_llvm_one_word(im, sw_word_op(im->lo, SW_OP_ADDL, table, distance));
+}
+
+/* va_start, or va_copy. Other front ends expand va_arg for a structure of their own. */
+static SwWord *set_va_list(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    const char *triple = LLVMGetTarget(im->module);
+    if (*triple && strncmp(triple, "riscv64", strlen("riscv64")) != 0)
+        sw_llvm_refuse(im, "the va_list of %s is not supported; compile for riscv64", triple);
+    if (!self->how && !im->lo->builder.function->variadic)
+        sw_llvm_refuse(im, "va_start needs a variadic function");
+    SwScalar pointer = {SW_INT, 64};
+    SwWord next = im->varargs;
+    if (self->how)
+        next = sw_lower_load(im->lo, pointer, (SwPlace){sw_llvm_word(im, call, 1), 8, false});
+    sw_lower_store(im->lo, pointer, next, (SwPlace){sw_llvm_word(im, call, 0), 8, false});
+    return NULL;
+}
+
+static SwWord *save_stack(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    (void)call, (void)self;
+    return sw_llvm_one_word(im, sw_lower_define(im->lo, sw_inst(SW_OP_GETSP), SW_INT, NULL));
+}
+
+static SwWord *restore_stack(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    (void)self;
+    SwOperand saved = sw_var_operand(sw_word_var(im->lo, sw_llvm_word(im, call, 0)));
+    SwInst inst = {.op = SW_OP_SETSP, .use_count = 1, .ref = SW_NONE};
+    sw_build_inst(&im->lo->builder, inst, &saved);
+    return NULL;
+}
+
+/* A trap ends its block, and the rest goes in one that nothing reaches. */
+static SwWord *trap(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
+    (void)self;
+    if (!LLVMIsAUnreachableInst(LLVMGetNextInstruction(call))) {
+        sw_build_inst(&im->lo->builder, sw_inst(SW_OP_TRAP), NULL);
+        sw_lower_enter(im->lo, sw_lower_block(im->lo), NULL, 0);
+    }
+    return NULL;
+}
+
+/* clang-format off */
+#define IGNORED(text) {.name = text}
+#define PLAIN(text, function) {.name = text, .lower = function}
+#define WITH(text, function, detail) {.name = text, .lower = function, .how = detail}
+#define SIGNED(text, function, detail) {text, function, detail, true}
+
+static const Intrinsic INTRINSICS[] = {
+    IGNORED("lifetime"), IGNORED("dbg"), IGNORED("assume"), IGNORED("va_end"), IGNORED("prefetch"),
+    IGNORED("experimental.noalias.scope.decl"), IGNORED("donothing"), IGNORED("sideeffect"),
+    IGNORED("var.annotation"), IGNORED("invariant.end"), IGNORED("clear_cache"),
+    WITH("invariant.start", constant, 0), WITH("is.constant", constant, 0),
+    WITH("flt.rounds", constant, 1), PLAIN("objectsize", object_size),
+    PLAIN("expect", first_operand), PLAIN("annotation", first_operand),
+    PLAIN("ptr.annotation", first_operand), PLAIN("ssa.copy", first_operand),
+    WITH("memcpy", copy_block, false), WITH("memmove", copy_block, true), PLAIN("memset", fill_block),
+    PLAIN("load.relative", load_relative),
+    WITH("va_start", set_va_list, false), WITH("va_copy", set_va_list, true),
+    PLAIN("stacksave", save_stack), PLAIN("stackrestore", restore_stack),
+    PLAIN("trap", trap), PLAIN("debugtrap", trap), PLAIN("ubsantrap", trap),
+
+    PLAIN("abs", absolute),
+    WITH("smin", extreme, SW_SLT), WITH("smax", extreme, SW_SGT),
+    WITH("umin", extreme, SW_ULT), WITH("umax", extreme, SW_UGT),
+    WITH("uadd.with.overflow", with_overflow, SW_ADD), SIGNED("sadd.with.overflow", with_overflow, SW_ADD),
+    WITH("usub.with.overflow", with_overflow, SW_SUB), SIGNED("ssub.with.overflow", with_overflow, SW_SUB),
+    WITH("umul.with.overflow", with_overflow, SW_MUL), SIGNED("smul.with.overflow", with_overflow, SW_MUL),
+    WITH("uadd.sat", saturate, SW_ADD), SIGNED("sadd.sat", saturate, SW_ADD),
+    WITH("usub.sat", saturate, SW_SUB), SIGNED("ssub.sat", saturate, SW_SUB),
+    WITH("fshl", funnel, SW_SHL), WITH("fshr", funnel, SW_LSHR),
+    WITH("bswap", reverse, 8), WITH("bitreverse", reverse, 1),
+    WITH("ctpop", count_bits, SW_OP_CTPOP), WITH("ctlz", count_bits, SW_OP_CTLZ),
+    WITH("cttz", count_bits, SW_OP_CTTZ),
+
+    PLAIN("fabs", copy_sign), SIGNED("copysign", copy_sign, 0), PLAIN("sqrt", square_root),
+    PLAIN("fmuladd", multiply_add), PLAIN("powi", integer_power), PLAIN("canonicalize", first_operand),
+    WITH("minnum", real_extreme, SW_IF_LESS), WITH("maxnum", real_extreme, SW_IF_GREATER),
+    PLAIN("floor", math), PLAIN("ceil", math), PLAIN("trunc", math), PLAIN("round", math),
+    PLAIN("roundeven", math), PLAIN("rint", math), PLAIN("nearbyint", math), PLAIN("lround", math),
+    PLAIN("llround", math), PLAIN("lrint", math), PLAIN("llrint", math), PLAIN("fma", math),
+    PLAIN("sin", math), PLAIN("cos", math), PLAIN("pow", math), PLAIN("exp", math),
+    PLAIN("exp2", math), PLAIN("log", math), PLAIN("log2", math), PLAIN("log10", math),
+};
+/* clang-format on */
+
+static const Intrinsic *find(const char *name) {
+    for (const Intrinsic *entry = INTRINSICS; entry < INTRINSICS + SW_COUNT(INTRINSICS); entry++) {
+        size_t length = strlen(entry->name);
+        if (!strncmp(name, entry->name, length) && (!name[length] || name[length] == '.'))
+            return entry;
+    }
+    return NULL;
+}
+
+SwWord *sw_llvm_intrinsic(SwImporter *im, LLVMValueRef call, const char *name) {
+    SwShape shape = sw_llvm_shape(im, LLVMTypeOf(call));
+    /* The verifier checks only the intrinsics that LLVM itself knows. */
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+    const Intrinsic *entry =
+        callee && LLVMGetIntrinsicID(callee) ? find(name + strlen("llvm.")) : NULL;
+    if (!entry || (!entry->lower && shape.count))
+        sw_llvm_refuse(im, "the intrinsic %s is not supported", name);
+    return entry->lower ? entry->lower(im, call, entry) : NULL;
+}
