@@ -31,6 +31,13 @@ SwBuilder sw_build_function(SwArena *arena, const SwProgram *program, const char
     return (SwBuilder){.arena = arena, .function = fn};
 }
 
+void sw_build_reserve(SwBuilder *builder, uint32_t insts, uint32_t operands) {
+    builder->insts.room = insts + insts / 8 + 32;
+    builder->insts.at = SW_NEW(builder->arena, SwInst, builder->insts.room);
+    builder->operands.room = operands + operands / 8 + 64;
+    builder->operands.at = SW_NEW(builder->arena, SwOperand, builder->operands.room);
+}
+
 SwVar sw_build_var(SwBuilder *builder, SwClass cls, const char *name) {
     SW_PUSH(builder->arena, builder->vars, (SwVarInfo){name, cls});
     return builder->vars.count - 1;

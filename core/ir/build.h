@@ -34,6 +34,9 @@ typedef struct {
 
 SwBuilder sw_build_function(SwArena *arena, const SwProgram *program, const char *name);
 
+/* Makes room, in a builder that has no instructions yet, for about this many. */
+void sw_build_reserve(SwBuilder *builder, uint32_t insts, uint32_t operands);
+
 /* Names are not copied. They must be distinct and made of letters, digits, '_' and '.'. A null name
  * becomes the number, after 'b' for a block and 'o' for an object. */
 SwVar sw_build_var(SwBuilder *builder, SwClass cls, const char *name);

@@ -1,0 +1,36 @@
+/* Allocations and problems, as plain data. */
+#include "core/support/arena.h"
+#include "core/support/error.h"
+#include "core/target/target.h"
+
+#include <string.h>
+
+const SwWeights sw_default_weights = {.load = 400, .store = 100, .remat = 20, .move = 20};
+
+SwAllocation *sw_allocation_new(SwArena *arena, const SwFunction *fn) {
+    SwAllocation *allocation = SW_NEW(arena, SwAllocation, 1);
+    allocation->regs =
+        memset(SW_NEW(arena, SwReg, fn->operand_count), SW_NO_REG, fn->operand_count);
+    allocation->deleted = SW_NEW(arena, bool, fn->inst_count);
+    return allocation;
+}
+
+void sw_allocation_add(SwArena *arena, SwAllocation *allocation, SwEdit edit) {
+    if (allocation->edit_count == allocation->edit_room)
+        allocation->edits = sw_grow(arena, allocation->edits, &allocation->edit_room, sizeof edit);
+    allocation->edits[allocation->edit_count++] = edit;
+}
+
+SwProblem sw_problem(SwArena *arena, const SwFunction *fn, SwRegLimit limit) {
+    return (SwProblem){fn, sw_function_regs(fn, limit), sw_estimate_frequencies(arena, fn),
+                       sw_default_weights};
+}
+
+SwFunction *sw_allocate(SwArena *arena, const SwAllocator *allocator, const SwProblem *problem,
+                        SwError *error) {
+    const SwAllocation *allocation = allocator->allocate(allocator, arena, problem, error);
+    SwFunction *allocated = allocation ? sw_apply(arena, problem, allocation, error) : NULL;
+    if (!allocated)
+        sw_error_within(error, "function %s", problem->function->name);
+    return allocated;
+}

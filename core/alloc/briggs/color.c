@@ -1,0 +1,159 @@
+#include "core/alloc/briggs/color.h"
+
+#include "core/support/heap.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    SwArena *arena;
+    const SwColorTask *task;
+    const SwNode *nodes;
+    const SwGraph *graph;
+    SwColorTrial trial;
+    uint32_t *degree; /* counting the neighbours not yet removed */
+    bool *taken;
+    SwHeap candidates;
+    SwLists affinities; /* by node */
+    SwRegSet costly;
+} Colorer;
+
+static bool is_easy(const Colorer *colorer, uint32_t node) {
+    return colorer->degree[node] < sw_reg_count(colorer->nodes[node].allowed);
+}
+
+/* Rises as neighbours go. The logarithm leaves room to put the rank above the ratio in one number.
+ */
+static double spill_key(const Colorer *colorer, uint32_t node) {
+    SwReluctance reluctance = colorer->task->reluctance[node];
+    double ratio = (reluctance.cost + 1) / (colorer->degree[node] + 1);
+    /* Among temporaries, the one with the fewest choices should be coloured first. */
+    if (reluctance.rank == SW_UNSPILLABLE)
+        ratio = 1.0 / (1 + sw_reg_count(colorer->nodes[node].allowed));
+    return 256.0 * reluctance.rank + log(ratio);
+}
+
+static void take(Colorer *colorer, uint32_t node) {
+    colorer->taken[node] = true;
+    colorer->trial.removed.at[colorer->trial.removed.count++] = node;
+}
+
+static void lighten_neighbours(Colorer *colorer, uint32_t node) {
+    SwList neighbours = sw_list(colorer->graph, node);
+    for (uint32_t i = 0; i < neighbours.count; i++) {
+        uint32_t other = neighbours.at[i];
+        colorer->degree[other]--;
+        if (!colorer->taken[other] && is_easy(colorer, other))
+            take(colorer, other);
+    }
+}
+
+/* A key in the heap may be out of date, and is then too low. SW_NONE when no node is left. */
+static uint32_t choose_candidate(Colorer *colorer) {
+    while (colorer->candidates.count) {
+        SwHeapItem least = sw_heap_pop(&colorer->candidates);
+        if (colorer->taken[least.id])
+            continue;
+        double key = spill_key(colorer, least.id);
+        if (key <= least.key)
+            return least.id;
+        sw_heap_push(colorer->arena, &colorer->candidates, key, least.id);
+    }
+    return SW_NONE;
+}
+
+static uint32_t drain(Colorer *colorer, uint32_t done) {
+    while (done < colorer->trial.removed.count)
+        lighten_neighbours(colorer, colorer->trial.removed.at[done++]);
+    return done;
+}
+
+static void simplify(Colorer *colorer) {
+    uint32_t count = colorer->graph->key_count;
+    for (uint32_t node = 0; node < count; node++) {
+        colorer->degree[node] = sw_list(colorer->graph, node).count;
+        if (colorer->task->present[node] && is_easy(colorer, node))
+            take(colorer, node);
+    }
+    uint32_t done = drain(colorer, 0);
+    for (uint32_t node = 0; node < count; node++)
+        if (colorer->task->present[node] && !colorer->taken[node])
+            sw_heap_push(colorer->arena, &colorer->candidates, spill_key(colorer, node), node);
+    for (uint32_t node; (node = choose_candidate(colorer)) != SW_NONE;) {
+        colorer->trial.forced[node] = true;
+        take(colorer, node);
+        done = drain(colorer, done);
+    }
+}
+
+static SwRegSet free_colors(const Colorer *colorer, uint32_t node) {
+    SwRegSet free = colorer->nodes[node].allowed;
+    SwList neighbours = sw_list(colorer->graph, node);
+    for (uint32_t i = 0; i < neighbours.count; i++)
+        free &= ~sw_reg_bit(colorer->trial.colors[neighbours.at[i]]);
+    return free;
+}
+
+/* The colour that saves the most moves. Failing that, one that the node's uncoloured partners could
+ * take too, and that need not be saved. */
+static SwReg best_color(const Colorer *colorer, uint32_t node, SwRegSet free) {
+    uint64_t saved[SW_REGS];
+    SwRegSet wanted = 0;
+    SwReg best = SW_NO_REG;
+    SwRegSet agreeable = free & ~colorer->costly ? free & ~colorer->costly : free;
+    SwList list = sw_list(&colorer->affinities, node);
+    for (uint32_t i = 0; i < list.count; i++) {
+        const SwAffinity *affinity = &colorer->task->interference->affinities.at[list.at[i]];
+        uint32_t partner = affinity->node == node ? affinity->other : affinity->node;
+        SwReg reg = partner == SW_NONE ? affinity->reg : colorer->trial.colors[partner];
+        if (reg == SW_NO_REG && (agreeable & colorer->nodes[partner].allowed))
+            agreeable &= colorer->nodes[partner].allowed;
+        if (!sw_has_reg(free, reg))
+            continue;
+        saved[reg] = (sw_has_reg(wanted, reg) ? saved[reg] : 0) + affinity->frequency;
+        wanted |= sw_reg_bit(reg);
+        best = best == SW_NO_REG || saved[reg] > saved[best] ? reg : best;
+    }
+    return best != SW_NO_REG ? best : sw_first_reg(agreeable);
+}
+
+static void select_colors(Colorer *colorer) {
+    const SwColorTask *task = colorer->task;
+    for (uint32_t i = colorer->trial.removed.count; i-- > 0;) {
+        uint32_t node = colorer->trial.removed.at[i];
+        if (task->no_optimism && colorer->trial.forced[node] &&
+            task->reluctance[node].rank != SW_UNSPILLABLE)
+            continue;
+        colorer->trial.colors[node] = best_color(colorer, node, free_colors(colorer, node));
+        colorer->costly &= ~sw_reg_bit(colorer->trial.colors[node]);
+    }
+}
+
+static SwLists group_affinities(SwArena *arena, const SwInterference *interference) {
+    SwPairs ends = {0};
+    for (uint32_t i = 0; i < interference->affinities.count; i++) {
+        const SwAffinity *affinity = &interference->affinities.at[i];
+        SW_PUSH(arena, ends, (SwPair){affinity->node, i});
+        if (affinity->other != SW_NONE)
+            SW_PUSH(arena, ends, (SwPair){affinity->other, i});
+    }
+    return sw_group(arena, &ends, interference->nodes.count);
+}
+
+SwColorTrial sw_try_coloring(SwArena *arena, const SwColorTask *task) {
+    uint32_t count = task->interference->nodes.count;
+    Colorer colorer = {.arena = arena,
+                       .task = task,
+                       .nodes = task->interference->nodes.at,
+                       .graph = &task->interference->graph,
+                       .trial = {{SW_NEW(arena, uint32_t, count), 0, count},
+                                 SW_NEW(arena, bool, count),
+                                 memset(SW_NEW(arena, SwReg, count), SW_NO_REG, count)},
+                       .degree = SW_NEW(arena, uint32_t, count),
+                       .taken = SW_NEW(arena, bool, count),
+                       .affinities = group_affinities(arena, task->interference),
+                       .costly = task->costly};
+    simplify(&colorer);
+    select_colors(&colorer);
+    return colorer.trial;
+}

@@ -1,0 +1,17 @@
+/* Spill slots for whole variables. */
+#ifndef SW_ALLOC_SLOTS_H
+#define SW_ALLOC_SLOTS_H
+
+#include "core/analysis/liveness.h"
+
+typedef struct {
+    SwLoc *of_var; /* meaningful for the variables that asked */
+    uint32_t count;
+} SwSlots;
+
+/* Gives each variable in `wanted` a slot that is its own wherever it is live or defined. Variables
+ * that are copied to one another share a slot where they can, the busiest copies first. */
+SwSlots sw_assign_slots(SwArena *arena, const SwProblem *problem, const SwLiveness *liveness,
+                        const bool *wanted);
+
+#endif

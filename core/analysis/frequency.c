@@ -1,0 +1,203 @@
+/* Static frequencies. Branch probabilities give each loop a trip count, as in Wu and Larus; whole
+ * counts then flow from the entry; and what rounding or an irreducible loop leaves over is sent to
+ * an exit, so that flow is conserved exactly. */
+#include "core/analysis/cfg.h"
+#include "core/support/heap.h"
+
+#include <math.h>
+
+#define CALLS 10000      /* the entry's count */
+#define MAX_COUNT 1e11   /* loops are shortened until no block runs more often */
+#define MAX_DEPTH 32     /* deeper loops are taken to leave at the first chance */
+#define TRIPS 10.0       /* of a loop with one exit, and of an endless one */
+#define TRAP_WEIGHT 1e-3 /* beside an ordinary edge's 1 */
+
+typedef struct {
+    SwArena *arena;
+    const SwFunction *fn;
+    SwCfg cfg;
+    double *chance;  /* by edge */
+    double *trips;   /* by block: runs for each arrival from outside its loop; 1 if no header */
+    double *runs;    /* by block */
+    int64_t *excess; /* by block: what flows in, less what flows out */
+    SwFrequencies counts;
+} Estimate;
+
+static double edge_weight(const Estimate *estimate, uint32_t block, const SwEdge *edge, bool given,
+                          double haste) {
+    const SwCfg *cfg = &estimate->cfg;
+    const SwFunction *fn = estimate->fn;
+    bool exits = cfg->loop[block] != SW_NONE && !sw_loop_holds(cfg, cfg->loop[block], edge->to);
+    double weight = exits ? 1 / (TRIPS - 1) : 1;
+    if (given)
+        weight = edge->weight;
+    else if (sw_terminator(fn, &fn->blocks[edge->to])->op == SW_OP_TRAP)
+        weight *= TRAP_WEIGHT;
+    if (!exits)
+        return weight;
+    return weight * (cfg->depth[block] > MAX_DEPTH ? 1e18 : haste);
+}
+
+/* `haste` multiplies the weight of every loop exit. */
+static void set_chances(Estimate *estimate, uint32_t number, double haste) {
+    const SwBlock *block = &estimate->fn->blocks[number];
+    const SwEdge *edges = sw_edges(estimate->fn, block);
+    double *chance = estimate->chance + block->first_edge;
+    bool given = false;
+    for (uint32_t i = 0; i < block->edge_count; i++)
+        given |= edges[i].weight != 0;
+    double total = 0;
+    for (uint32_t i = 0; i < block->edge_count; i++)
+        total += chance[i] = edge_weight(estimate, number, &edges[i], given, haste);
+    for (uint32_t i = 0; i < block->edge_count; i++)
+        chance[i] /= total;
+}
+
+/* Sends one run from order[first] through the next `count` blocks. Returns the chance that it comes
+ * back to the first. */
+static double send_one_run(Estimate *estimate, uint32_t first, uint32_t count) {
+    const SwCfg *cfg = &estimate->cfg;
+    double returns = 0;
+    for (uint32_t i = first; i < first + count; i++)
+        estimate->runs[cfg->order[i]] = i == first;
+    for (uint32_t i = first; i < first + count; i++) {
+        const SwBlock *block = &estimate->fn->blocks[cfg->order[i]];
+        double runs = estimate->runs[cfg->order[i]] *= estimate->trips[cfg->order[i]];
+        for (uint32_t edge = block->first_edge; edge < block->first_edge + block->edge_count;
+             edge++) {
+            uint32_t to = estimate->fn->edges[edge].to;
+            if (cfg->place[to] == first)
+                returns += runs * estimate->chance[edge];
+            else if (cfg->place[to] > i)
+                estimate->runs[to] += runs * estimate->chance[edge];
+        }
+    }
+    return returns;
+}
+
+/* Returns whether every count stays under the cap. */
+static bool set_trips(Estimate *estimate, double haste) {
+    const SwCfg *cfg = &estimate->cfg;
+    for (uint32_t i = cfg->reachable; i-- > 0;) {
+        uint32_t block = cfg->order[i];
+        set_chances(estimate, block, haste);
+        estimate->trips[block] = 1;
+        if (cfg->loop[block] == block && cfg->depth[block] <= MAX_DEPTH) {
+            double leaves = 1 - send_one_run(estimate, i, cfg->size[block]);
+            estimate->trips[block] = leaves > 1e-12 ? 1 / leaves : TRIPS;
+        }
+    }
+    send_one_run(estimate, 0, cfg->reachable);
+    for (uint32_t i = 0; i < cfg->reachable; i++)
+        if (estimate->runs[cfg->order[i]] * CALLS > MAX_COUNT)
+            return false;
+    return true;
+}
+
+/* Shares `count` among the block's edges, with nothing left over. */
+static void share_out(Estimate *estimate, uint32_t number, uint64_t count) {
+    const SwBlock *block = &estimate->fn->blocks[number];
+    double chance = 0;
+    uint64_t shared = 0;
+    for (uint32_t i = 0; i < block->edge_count; i++) {
+        uint32_t edge = block->first_edge + i;
+        chance += estimate->chance[edge];
+        uint64_t so_far = (uint64_t)llround(chance * (double)count);
+        so_far = i + 1 == block->edge_count ? count : SW_MIN(so_far, count);
+        estimate->counts.edges[edge] = so_far - shared;
+        estimate->excess[estimate->fn->edges[edge].to] += (int64_t)(so_far - shared);
+        shared = so_far;
+    }
+    estimate->counts.exits[number] = count - shared;
+    estimate->excess[number] -= (int64_t)count;
+}
+
+static void flow_from_entry(Estimate *estimate) {
+    estimate->excess[0] = CALLS;
+    for (uint32_t i = 0; i < estimate->cfg.reachable; i++) {
+        uint32_t block = estimate->cfg.order[i];
+        double count = (double)estimate->excess[block] * estimate->trips[block];
+        share_out(estimate, block, (uint64_t)llround(fmin(count, MAX_COUNT)));
+    }
+}
+
+/* A tree of busy edges from each block towards an exit. Returns its blocks, roots first. */
+static SwIds find_ways_out(const Estimate *estimate, uint32_t *way_out) {
+    const SwCfg *cfg = &estimate->cfg;
+    SwIds found = {0};
+    SwHeap frontier = {0};
+    for (uint32_t i = 0; i < cfg->reachable; i++)
+        if (!estimate->fn->blocks[cfg->order[i]].edge_count)
+            SW_PUSH(estimate->arena, found, cfg->order[i]);
+    for (uint32_t done = 0; done < found.count || frontier.count;) {
+        if (done < found.count) {
+            SwList edges = sw_list(&cfg->preds.in_edges, found.at[done++]);
+            for (uint32_t i = 0; i < edges.count; i++)
+                sw_heap_push(estimate->arena, &frontier,
+                             -(double)estimate->counts.edges[edges.at[i]], edges.at[i]);
+            continue;
+        }
+        uint32_t edge = sw_heap_pop(&frontier).id;
+        uint32_t from = cfg->preds.edge_from[edge];
+        if (way_out[from] == SW_NONE && cfg->place[from] != SW_NONE) {
+            way_out[from] = edge;
+            SW_PUSH(estimate->arena, found, from);
+        }
+    }
+    return found;
+}
+
+/* Adds as much of `*excess` to `*count` as leaves it at 0 or more. Returns that amount. */
+static int64_t pass_on(int64_t *excess, uint64_t *count) {
+    int64_t amount = SW_MAX(*excess, -(int64_t)*count);
+    *count += (uint64_t)amount;
+    *excess -= amount;
+    return amount;
+}
+
+static void send_excess_out(Estimate *estimate) {
+    uint32_t *way_out = sw_new_ids(estimate->arena, estimate->fn->block_count);
+    SwIds blocks = find_ways_out(estimate, way_out);
+    for (uint32_t i = blocks.count; i-- > 0;) {
+        uint32_t edge = way_out[blocks.at[i]];
+        if (edge != SW_NONE)
+            estimate->excess[estimate->fn->edges[edge].to] +=
+                pass_on(&estimate->excess[blocks.at[i]], &estimate->counts.edges[edge]);
+    }
+    for (uint32_t block = 0; block < estimate->fn->block_count; block++)
+        pass_on(&estimate->excess[block], &estimate->counts.exits[block]);
+}
+
+/* A shortfall that could not be taken from the way out is made up by more calls. */
+static void draw_shortfall_in(Estimate *estimate) {
+    const SwCfg *cfg = &estimate->cfg;
+    for (uint32_t i = cfg->reachable; i-- > 1;) {
+        uint32_t block = cfg->order[i];
+        estimate->counts.edges[cfg->tree_edge[block]] += (uint64_t)-estimate->excess[block];
+        estimate->excess[cfg->preds.edge_from[cfg->tree_edge[block]]] += estimate->excess[block];
+    }
+    estimate->counts.unit = (uint64_t)(CALLS - estimate->excess[0]);
+}
+
+SwFrequencies sw_estimate_frequencies(SwArena *arena, const SwFunction *fn) {
+    Estimate estimate = {.arena = arena,
+                         .fn = fn,
+                         .cfg = sw_cfg(arena, fn),
+                         .chance = SW_NEW(arena, double, fn->edge_count),
+                         .trips = SW_NEW(arena, double, fn->block_count),
+                         .runs = SW_NEW(arena, double, fn->block_count),
+                         .excess = SW_NEW(arena, int64_t, fn->block_count),
+                         .counts = {SW_NEW(arena, uint64_t, fn->block_count),
+                                    SW_NEW(arena, uint64_t, fn->edge_count),
+                                    SW_NEW(arena, uint64_t, fn->block_count), 0}};
+    int doublings = 0;
+    while (!set_trips(&estimate, ldexp(1, doublings)) && doublings < 64)
+        doublings++;
+    flow_from_entry(&estimate);
+    send_excess_out(&estimate);
+    draw_shortfall_in(&estimate);
+    estimate.counts.blocks[0] = estimate.counts.unit;
+    for (uint32_t edge = 0; edge < fn->edge_count; edge++)
+        estimate.counts.blocks[fn->edges[edge].to] += estimate.counts.edges[edge];
+    return estimate.counts;
+}

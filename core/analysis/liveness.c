@@ -1,0 +1,163 @@
+/* Each variable in turn is followed backwards from its uses, as far as its definitions. */
+#include "core/analysis/liveness.h"
+
+#include "core/support/error.h"
+
+typedef struct {
+    SwArena *arena;
+    SwPairs defs, exposed;             /* variable and block */
+    uint32_t *defined_in, *exposed_in; /* by variable: the latest such block */
+} Mentions;
+
+static void note_def(Mentions *mentions, SwVar var, uint32_t block) {
+    if (mentions->defined_in[var] != block)
+        SW_PUSH(mentions->arena, mentions->defs, (SwPair){var, block});
+    mentions->defined_in[var] = block;
+}
+
+static void note_use(Mentions *mentions, SwVar var, uint32_t block) {
+    if (var == SW_NONE || mentions->defined_in[var] == block || mentions->exposed_in[var] == block)
+        return;
+    mentions->exposed_in[var] = block;
+    SW_PUSH(mentions->arena, mentions->exposed, (SwPair){var, block});
+}
+
+static void note_block(Mentions *mentions, const SwFunction *fn, uint32_t number) {
+    const SwBlock *block = &fn->blocks[number];
+    for (uint32_t i = 0; i < block->param_count; i++)
+        note_def(mentions, sw_params(fn, block)[i], number);
+    for (uint32_t at = block->first_inst; at < sw_block_end(block); at++) {
+        const SwInst *inst = &fn->insts[at];
+        for (uint32_t i = 0; i < inst->use_count; i++)
+            note_use(mentions, sw_uses(fn, inst)[i].var, number);
+        for (uint32_t i = 0; i < inst->def_count; i++)
+            note_def(mentions, sw_defs(fn, inst)[i].var, number);
+    }
+    for (uint32_t e = 0; e < block->edge_count; e++) {
+        const SwEdge *edge = &sw_edges(fn, block)[e];
+        for (uint32_t i = 0; i < edge->arg_count; i++)
+            note_use(mentions, sw_args(fn, edge)[i], number);
+    }
+}
+
+typedef struct {
+    const SwPreds *preds;
+    SwLists defs, exposed; /* blocks, by variable */
+    SwSet defining, live_in;
+} Tracer;
+
+/* Leaves in `live_in` the blocks that `var` is live into. */
+static void trace(Tracer *tracer, SwVar var) {
+    SwList exposed = sw_list(&tracer->exposed, var);
+    SwList defs = sw_list(&tracer->defs, var);
+    tracer->live_in.count = tracer->defining.count = 0;
+    for (uint32_t i = 0; exposed.count && i < defs.count; i++)
+        sw_set_add(&tracer->defining, defs.at[i]);
+    for (uint32_t i = 0; i < exposed.count; i++)
+        sw_set_add(&tracer->live_in, exposed.at[i]);
+    for (uint32_t done = 0; done < tracer->live_in.count; done++) {
+        SwList edges = sw_list(&tracer->preds->in_edges, tracer->live_in.members[done]);
+        for (uint32_t i = 0; i < edges.count; i++) {
+            uint32_t from = tracer->preds->edge_from[edges.at[i]];
+            if (!sw_set_has(&tracer->defining, from))
+                sw_set_add(&tracer->live_in, from);
+        }
+    }
+}
+
+static Tracer new_tracer(SwArena *arena, const SwFunction *fn, const SwPreds *preds) {
+    Mentions mentions = {.arena = arena,
+                         .defined_in = sw_new_ids(arena, fn->var_count),
+                         .exposed_in = sw_new_ids(arena, fn->var_count)};
+    for (uint32_t block = 0; block < fn->block_count; block++)
+        note_block(&mentions, fn, block);
+    return (Tracer){preds, sw_group(arena, &mentions.defs, fn->var_count),
+                    sw_group(arena, &mentions.exposed, fn->var_count),
+                    sw_set_new(arena, fn->block_count), sw_set_new(arena, fn->block_count)};
+}
+
+bool sw_liveness(SwArena *arena, const SwFunction *fn, const SwPreds *preds, SwLiveness *liveness,
+                 SwError *error) {
+    /* Trace once to count and once to fill, which keeps the memory to that of the result. */
+    Tracer tracer = new_tracer(arena, fn, preds);
+    uint32_t *start = SW_NEW(arena, uint32_t, fn->block_count + 1);
+    uint32_t total = 0;
+    for (SwVar var = 0; var < fn->var_count; var++) {
+        trace(&tracer, var);
+        for (uint32_t i = 0; i < tracer.live_in.count; i++)
+            start[tracer.live_in.members[i]]++;
+        total += tracer.live_in.count;
+        if (total > SW_MAX_LIVE_PAIRS)
+            return sw_refuse(error, 0,
+                             "its blocks' live variables add up to more than the limit of %u",
+                             SW_MAX_LIVE_PAIRS);
+    }
+    for (uint32_t block = 0; block < fn->block_count; block++)
+        start[block + 1] += start[block];
+    uint32_t *items = SW_NEW(arena, uint32_t, total);
+    for (SwVar var = fn->var_count; var-- > 0;) {
+        trace(&tracer, var);
+        for (uint32_t i = 0; i < tracer.live_in.count; i++)
+            items[--start[tracer.live_in.members[i]]] = var;
+    }
+    liveness->in = (SwLists){start, items, fn->block_count};
+    return true;
+}
+
+void sw_live_out(const SwFunction *fn, const SwLiveness *liveness, const SwBlock *block,
+                 SwSet *live) {
+    live->count = 0;
+    for (uint32_t e = 0; e < block->edge_count; e++) {
+        const SwEdge *edge = &sw_edges(fn, block)[e];
+        SwList in = sw_list(&liveness->in, edge->to);
+        for (uint32_t i = 0; i < in.count; i++)
+            sw_set_add(live, in.at[i]);
+        for (uint32_t i = 0; i < edge->arg_count; i++)
+            sw_set_add(live, sw_args(fn, edge)[i]);
+    }
+}
+
+typedef struct {
+    const SwFunction *fn;
+    SwSet live;
+    uint32_t now[SW_CLASSES];
+    SwPressure pressure;
+} Gauge;
+
+static void gauge_add(Gauge *gauge, const SwOperand *operands, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        SwVar var = operands[i].var;
+        if (var != SW_NONE && !sw_set_has(&gauge->live, var)) {
+            sw_set_add(&gauge->live, var);
+            gauge->now[gauge->fn->vars[var].cls]++;
+        }
+    }
+    for (int cls = 0; cls < SW_CLASSES; cls++)
+        gauge->pressure.peak[cls] = SW_MAX(gauge->pressure.peak[cls], gauge->now[cls]);
+}
+
+static void gauge_block(Gauge *gauge, const SwBlock *block) {
+    const SwFunction *fn = gauge->fn;
+    gauge->now[SW_INT] = gauge->now[SW_FLOAT] = 0;
+    for (uint32_t i = 0; i < gauge->live.count; i++)
+        gauge->now[fn->vars[gauge->live.members[i]].cls]++;
+    for (uint32_t at = sw_block_end(block); at-- > block->first_inst;) {
+        const SwInst *inst = &fn->insts[at];
+        /* A result takes a register even if nothing reads it. */
+        gauge_add(gauge, sw_defs(fn, inst), inst->def_count);
+        for (uint32_t i = 0; i < inst->def_count; i++) {
+            sw_set_remove(&gauge->live, sw_defs(fn, inst)[i].var);
+            gauge->now[sw_operand_class(fn, &sw_defs(fn, inst)[i])]--;
+        }
+        gauge_add(gauge, sw_uses(fn, inst), inst->use_count);
+    }
+}
+
+SwPressure sw_pressure(SwArena *arena, const SwFunction *fn, const SwLiveness *liveness) {
+    Gauge gauge = {.fn = fn, .live = sw_set_new(arena, fn->var_count)};
+    for (uint32_t block = 0; block < fn->block_count; block++) {
+        sw_live_out(fn, liveness, &fn->blocks[block], &gauge.live);
+        gauge_block(&gauge, &fn->blocks[block]);
+    }
+    return gauge.pressure;
+}

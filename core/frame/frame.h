@@ -1,0 +1,37 @@
+/* The frame of an allocated function: its layout, and the instructions that reach into it.
+ *
+ *     base →  outgoing arguments | saved registers | slots | stack objects | variadic registers
+ */
+#ifndef SW_FRAME_FRAME_H
+#define SW_FRAME_FRAME_H
+
+#include "core/ir/build.h"
+
+typedef struct {
+    SwBuilder *builder; /* of the allocated function */
+    SwRegSet saved;
+    uint32_t saves_offset;
+    uint32_t *slot_offsets; /* by slot number */
+    /* Only where some address is too far for a displacement: the two registers that may be borrowed
+     * to reach it, and where the borrowed one waits. */
+    SwReg borrowable[2];
+    uint32_t refuge_offset;
+} SwFrame;
+
+/* Lays out the frame for a well-formed allocation, and gives the builder its objects and size. */
+SwFrame sw_frame_new(SwBuilder *builder, const SwProblem *problem, const SwAllocation *allocation);
+
+void sw_frame_prologue(const SwFrame *frame);
+void sw_frame_epilogue(const SwFrame *frame);
+
+/* Edits that load and store a slot. */
+void sw_frame_load(const SwFrame *frame, SwReg reg, SwLoc slot);
+void sw_frame_store(const SwFrame *frame, SwReg reg, SwLoc slot);
+
+/* Emits `inst`, an access to an area, which loads, stores or takes an address in `reg`. */
+void sw_frame_access(const SwFrame *frame, SwInst inst, SwReg reg);
+
+/* Emits a copy between registers. */
+void sw_emit_move(SwBuilder *builder, SwRole role, SwReg to, SwReg from);
+
+#endif
