@@ -1,0 +1,78 @@
+#include "oracles/checker/checker.h"
+
+#include "core/target/target.h"
+#include "core/text/print.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+const char *sw_loc_text(const SwChecker *checker, SwLoc loc) {
+    if (sw_is_slot(loc))
+        return sw_format(checker->arena, "the slot at offset %u", 8 * (loc - SW_REGS));
+    return sw_format(checker->arena, "$%s", checker->target->reg_names[loc]);
+}
+
+const char *sw_var_text(const SwChecker *checker, SwVar var) {
+    SwText text = sw_text_new(checker->arena);
+    sw_print_var(&text, checker->source, var);
+    return text.chars;
+}
+
+static const char *inst_text(SwArena *arena, const SwFunction *fn, uint32_t at) {
+    enum { LONGEST = 100 };
+    SwText text = sw_text_new(arena);
+    sw_print_inst(&text, fn, &fn->blocks[sw_block_of(fn, at)], &fn->insts[at]);
+    return text.length > LONGEST ? sw_format(arena, "%.*s...", LONGEST, text.chars) : text.chars;
+}
+
+const char *sw_source_text(const SwChecker *checker, uint32_t source_inst) {
+    return inst_text(checker->arena, checker->source, source_inst);
+}
+
+static const char *place_text(const SwChecker *checker, uint32_t at) {
+    const SwFunction *fn = checker->allocated;
+    static const char *const roles[] = {"", "the edit", "the prologue", "the epilogue"};
+    if (fn->insts[at].role == SW_ROLE_SOURCE)
+        return sw_format(checker->arena, "instruction %u", fn->insts[at].origin);
+    uint32_t end = sw_block_end(&fn->blocks[sw_block_of(fn, at)]);
+    for (uint32_t next = at; next < end; next++)
+        if (fn->insts[next].role == SW_ROLE_SOURCE)
+            return sw_format(checker->arena, "%s before instruction %u", roles[fn->insts[at].role],
+                             fn->insts[next].origin);
+    return roles[fn->insts[at].role];
+}
+
+bool sw_reject(const SwChecker *checker, uint32_t at, const char *rule, const char *format, ...) {
+    const SwFunction *fn = checker->allocated;
+    char cause[sizeof checker->error->message];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(cause, sizeof cause, format, args);
+    va_end(args);
+    sw_finding(checker->error, rule, "%s", cause);
+    return sw_error_within(checker->error, "block %s, %s `%s`",
+                           fn->blocks[sw_block_of(fn, at)].name, place_text(checker, at),
+                           inst_text(checker->arena, fn, at));
+}
+
+static bool check_all(SwChecker *checker) {
+    if (checker->source->allocated || !checker->allocated->allocated)
+        return sw_refuse(checker->error, 0,
+                         "expected a function before allocation, then one after");
+    sw_number_constants(checker);
+    return sw_check_match(checker) && sw_check_order(checker) && sw_check_frame(checker) &&
+           sw_check_registers(checker) && sw_check_flow(checker);
+}
+
+bool sw_check(SwArena *arena, const SwFunction *source, const SwFunction *allocated, SwRegSet regs,
+              SwError *error) {
+    SwChecker checker = {.arena = sw_arena_scratch(arena),
+                         .source = source,
+                         .allocated = allocated,
+                         .target = source->program->target,
+                         .regs = regs & sw_function_regs(source, (SwRegLimit){0}),
+                         .error = error};
+    bool right = check_all(&checker) || sw_error_within(error, "function %s", source->name);
+    sw_arena_free(checker.arena);
+    return right;
+}

@@ -1,0 +1,298 @@
+/* Each register is one that its operand or edit may have. Decodes the edits into steps.
+ *
+ * A gap is the run of edits between two of the source's instructions. There, a register outside the
+ * allocator's set may be read if the instruction before left a fixed result in it, and be written,
+ * once and finally, if the instruction after has a source fixed to it. */
+#include "oracles/checker/checker.h"
+
+#include "core/support/set.h"
+#include "core/target/target.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    SwChecker *checker;
+    const SwFunction *fn; /* allocated */
+    uint32_t at;
+    SwRegSet readable, writable; /* beyond the allocator's set, in this gap */
+    SwReg far_base;              /* set by the `ldih` just before; or SW_NO_REG */
+} Scan;
+
+static const SwInst *here(const Scan *scan) { return &scan->fn->insts[scan->at]; }
+
+static const char *reg_text(const Scan *scan, SwReg reg) { return sw_loc_text(scan->checker, reg); }
+
+static bool check_classes(const Scan *scan) {
+    const SwInst *inst = here(scan);
+    for (uint32_t i = 0; i < (uint32_t)inst->def_count + inst->use_count; i++) {
+        SwReg reg = sw_defs(scan->fn, inst)[i].reg;
+        int letter =
+            i < inst->def_count ? sw_def_letter(inst, i) : sw_use_letter(inst, i - inst->def_count);
+        if (letter != 'a' && (letter == 'f') != (sw_reg_class(reg) == SW_FLOAT))
+            return sw_reject(scan->checker, scan->at, "class", "%s is of the wrong class",
+                             reg_text(scan, reg));
+    }
+    return true;
+}
+
+static bool reject_outsider(const Scan *scan, SwReg reg) {
+    if (!sw_has_reg(sw_function_regs(scan->checker->source, (SwRegLimit){0}), reg))
+        return sw_reject(scan->checker, scan->at, "reserved", "%s is reserved",
+                         reg_text(scan, reg));
+    return sw_reject(scan->checker, scan->at, "register-set",
+                     "%s is outside the register set, and holds no fixed operand here",
+                     reg_text(scan, reg));
+}
+
+static bool check_saved(const Scan *scan, SwRegSet written) {
+    SwRegSet lost = written & sw_target_preserved(scan->checker->target) & ~scan->checker->saved;
+    return !lost || sw_reject(scan->checker, scan->at, "save",
+                              "it writes %s, which the prologue has not saved",
+                              reg_text(scan, sw_first_reg(lost)));
+}
+
+static bool may_read(const Scan *scan, SwReg reg) {
+    return sw_has_reg(scan->checker->regs | scan->readable, reg) || reject_outsider(scan, reg);
+}
+
+static bool may_write(Scan *scan, SwReg reg) {
+    if (!sw_has_reg(scan->checker->regs | scan->writable, reg))
+        return reject_outsider(scan, reg);
+    scan->readable &= ~sw_reg_bit(reg);
+    scan->writable &= ~sw_reg_bit(reg);
+    return check_saved(scan, sw_reg_bit(reg));
+}
+
+/* ---- Addresses in the frame ---- */
+
+static SwReg base_of(const Scan *scan, const SwInst *inst) {
+    return sw_uses(scan->fn, inst)[inst->use_count - 1].reg;
+}
+
+/* How far above `base` the access's base register points; fails if it is not known to. */
+static bool find_height(Scan *scan, SwReg base, int64_t *height) {
+    SwReg named = base_of(scan, here(scan));
+    *height = 0;
+    if (scan->far_base != SW_NO_REG) {
+        const SwInst *ldih = here(scan) - 1;
+        *height = ldih->imm * 65536;
+        named = base_of(scan, ldih);
+        scan->far_base = SW_NO_REG;
+    }
+    return named == base || sw_reject(scan->checker, scan->at, "address",
+                                      "this address must count from %s", reg_text(scan, base));
+}
+
+static bool check_area(Scan *scan) {
+    int64_t offset = sw_area_offset(scan->fn, here(scan));
+    int64_t height = 0;
+    return find_height(scan, sw_area_base(scan->fn, here(scan)->area), &height) &&
+           (height + sw_low_part(scan->checker->target, offset) == offset ||
+            sw_reject(scan->checker, scan->at, "address",
+                      "its base and displacement do not reach offset %" PRId64, offset));
+}
+
+static bool find_slot(Scan *scan, SwLoc *slot) {
+    int64_t offset = 0;
+    if (!find_height(scan, sw_frame_base(scan->fn), &offset))
+        return false;
+    offset += here(scan)->imm;
+    if (!sw_is_free_cell(scan->checker, offset) || offset / 8 > 2 * (int64_t)SW_MAX_SLOTS)
+        return sw_reject(scan->checker, scan->at, "slot",
+                         "offset %" PRId64
+                         " is no spill slot: it is misaligned, outside the frame, "
+                         "or holds an argument, a saved register or an object",
+                         offset);
+    *slot = sw_slot((uint32_t)(offset / 8));
+    scan->checker->loc_count = SW_MAX(scan->checker->loc_count, *slot + 1);
+    return true;
+}
+
+/* An `ldih` serves only the access straight after it. */
+static bool decode_far_base(Scan *scan, SwStep *step) {
+    SwReg reg = sw_defs(scan->fn, here(scan))->reg;
+    const SwInst *access = here(scan) + 1;
+    bool in_frame = access->area || (access->role == SW_ROLE_EDIT && sw_ops[access->op].bytes);
+    if (!in_frame || base_of(scan, access) != reg)
+        return sw_reject(scan->checker, scan->at, "address",
+                         "no access to the frame uses this next");
+    bool own_result = access->def_count && sw_defs(scan->fn, access)->reg == reg;
+    if (!own_result && !sw_has_reg(scan->checker->regs, reg))
+        return reject_outsider(scan, reg);
+    scan->far_base = reg;
+    *step = (SwStep){SW_STEP_DESTROY, reg, 0};
+    return check_saved(scan, sw_reg_bit(reg));
+}
+
+/* ---- Edits ---- */
+
+static bool is_zero(const Scan *scan, SwReg reg) {
+    return reg == scan->checker->target->zero[sw_reg_class(reg)];
+}
+
+static bool decode_remat(Scan *scan, SwStep *step) {
+    const SwInst *inst = here(scan);
+    SwReg reg = sw_defs(scan->fn, inst)->reg;
+    *step = (SwStep){SW_STEP_CONSTANT, reg, sw_find_constant(scan->checker, inst)};
+    if (inst->op == SW_OP_UNDEF)
+        step->kind = SW_STEP_DESTROY;
+    else if (step->from == SW_NONE)
+        return sw_reject(scan->checker, scan->at, "remat", "the source makes no such constant");
+    return (!inst->area || check_area(scan)) && may_write(scan, reg);
+}
+
+static bool decode_store(Scan *scan, SwStep *step) {
+    SwReg reg = sw_uses(scan->fn, here(scan))->reg;
+    *step = (SwStep){SW_STEP_MOVE, 0, reg};
+    if (!is_zero(scan, reg))
+        return may_read(scan, reg) && find_slot(scan, &step->to);
+    step->from = sw_find_zero(scan->checker, sw_reg_class(reg));
+    step->kind = step->from == SW_NONE ? SW_STEP_DESTROY : SW_STEP_CONSTANT;
+    return find_slot(scan, &step->to);
+}
+
+static bool is_xor(const Scan *scan, const SwInst *inst, SwReg to, SwReg other) {
+    if (inst->op != SW_OP_XOR || inst->role != SW_ROLE_EDIT || inst->flags)
+        return false;
+    const SwOperand *regs = sw_defs(scan->fn, inst);
+    return regs[0].reg == to && ((regs[1].reg == to && regs[2].reg == other) ||
+                                 (regs[1].reg == other && regs[2].reg == to));
+}
+
+static bool decode_swap(Scan *scan, SwStep *step) {
+    const SwInst *inst = here(scan);
+    SwReg a = sw_defs(scan->fn, inst)->reg;
+    SwReg b = inst[1].def_count ? sw_defs(scan->fn, inst + 1)->reg : a;
+    if (a == b || !is_xor(scan, inst, a, b) || !is_xor(scan, inst + 1, b, a) ||
+        !is_xor(scan, inst + 2, a, b))
+        return sw_reject(scan->checker, scan->at, "edit", "xors must come in threes that swap");
+    if (!may_read(scan, a) || !may_read(scan, b) ||
+        !check_saved(scan, sw_reg_bit(a) | sw_reg_bit(b)))
+        return false;
+    *step = (SwStep){SW_STEP_SWAP, a, b};
+    scan->at += 2;
+    return true;
+}
+
+static bool decode_edit(Scan *scan, SwStep *step) {
+    const SwInst *inst = here(scan);
+    const SwOperand *regs = sw_defs(scan->fn, inst);
+    bool reads_nothing = !inst->use_count || inst->area || is_zero(scan, base_of(scan, inst));
+    if ((sw_inst_traits(inst) & SW_IS_REMAT) && reads_nothing)
+        return decode_remat(scan, step);
+    switch (inst->area ? SW_OP_COUNT : inst->op) {
+    case SW_OP_MOV:
+    case SW_OP_FMOV:
+        *step = (SwStep){SW_STEP_MOVE, regs[0].reg, regs[1].reg};
+        return may_read(scan, regs[1].reg) && may_write(scan, regs[0].reg);
+    case SW_OP_LDL:
+    case SW_OP_FLDD:
+        *step = (SwStep){SW_STEP_MOVE, regs[0].reg, 0};
+        return find_slot(scan, &step->from) && may_write(scan, regs[0].reg);
+    case SW_OP_STL:
+    case SW_OP_FSTD:
+        return decode_store(scan, step);
+    case SW_OP_LDIH:
+        return decode_far_base(scan, step);
+    case SW_OP_XOR:
+        return decode_swap(scan, step);
+    case SW_OP_BR:
+        return true;
+    default:
+        return sw_reject(scan->checker, scan->at, "edit",
+                         "an edit is a move, a swap, a rematerialisation, or an 8-byte load or "
+                         "store of a slot");
+    }
+}
+
+/* ---- The source's instructions ---- */
+
+static bool check_operand(const Scan *scan, const SwOperand *wanted, SwReg reg) {
+    const SwChecker *checker = scan->checker;
+    if (sw_reg_class(reg) != sw_operand_class(checker->source, wanted))
+        return sw_reject(checker, scan->at, "class", "%s is of the wrong class",
+                         reg_text(scan, reg));
+    if (wanted->reg == SW_NO_REG)
+        return sw_has_reg(checker->regs, reg) || reject_outsider(scan, reg);
+    return reg == wanted->reg ||
+           sw_reject(checker, scan->at, "fixed", "%s stands where the operand is fixed to %s",
+                     reg_text(scan, reg), reg_text(scan, wanted->reg));
+}
+
+static bool check_results(const Scan *scan, const SwInst *original) {
+    const SwChecker *checker = scan->checker;
+    const SwOperand *wanted = sw_defs(checker->source, original);
+    const SwOperand *defs = sw_defs(scan->fn, here(scan));
+    const SwOperand *uses = sw_uses(scan->fn, here(scan));
+    SwRegSet read = 0;
+    SwRegSet written = 0;
+    for (uint32_t i = 0; i < original->use_count; i++)
+        read |= sw_reg_bit(uses[i].reg);
+    for (uint32_t i = 0; i < original->def_count; i++) {
+        SwReg reg = defs[i].reg;
+        if (wanted[i].tied && reg != uses[wanted[i].tied - 1].reg)
+            return sw_reject(checker, scan->at, "tied", "the result is in %s, and is tied to %s",
+                             reg_text(scan, reg), reg_text(scan, uses[wanted[i].tied - 1].reg));
+        if (wanted[i].early && sw_has_reg(read, reg))
+            return sw_reject(checker, scan->at, "early", "the early result shares %s with a source",
+                             reg_text(scan, reg));
+        if (sw_has_reg(written, reg))
+            return sw_reject(checker, scan->at, "results", "two results share %s",
+                             reg_text(scan, reg));
+        written |= sw_reg_bit(reg);
+    }
+    return check_saved(scan, written | original->clobbers);
+}
+
+static bool check_source_inst(Scan *scan, const SwInst *original) {
+    const SwFunction *source = scan->checker->source;
+    scan->readable = sw_fixed_regs(sw_defs(source, original), original->def_count);
+    if (here(scan)->op == SW_OP_DELETED)
+        return true;
+    for (uint32_t i = 0; i < (uint32_t)original->def_count + original->use_count; i++)
+        if (!check_operand(scan, &sw_defs(source, original)[i],
+                           sw_defs(scan->fn, here(scan))[i].reg))
+            return false;
+    return check_results(scan, original) && (!original->area || check_area(scan));
+}
+
+/* The registers that the sources of the next source instruction, from `at` on, are fixed to. */
+static SwRegSet fixed_ahead(const Scan *scan, uint32_t block, uint32_t at) {
+    const SwFunction *source = scan->checker->source;
+    for (; at < sw_block_end(&scan->fn->blocks[block]); at++) {
+        if (scan->fn->insts[at].role == SW_ROLE_SOURCE) {
+            const SwInst *original = &source->insts[sw_source_of(scan->checker, block, at)];
+            return sw_fixed_regs(sw_uses(source, original), original->use_count);
+        }
+    }
+    return 0;
+}
+
+static bool check_block(Scan *scan, uint32_t number) {
+    SwChecker *checker = scan->checker;
+    const SwBlock *block = &scan->fn->blocks[number];
+    scan->readable = 0;
+    scan->writable = fixed_ahead(scan, number, block->first_inst);
+    for (scan->at = block->first_inst; scan->at < sw_block_end(block); scan->at++) {
+        SwStep *step = &checker->steps[scan->at];
+        if (here(scan)->role == SW_ROLE_EDIT && !(check_classes(scan) && decode_edit(scan, step)))
+            return false;
+        if (here(scan)->role != SW_ROLE_SOURCE)
+            continue;
+        *step = (SwStep){SW_STEP_SOURCE, 0, sw_source_of(checker, number, scan->at)};
+        if (!check_source_inst(scan, &checker->source->insts[step->from]))
+            return false;
+        scan->writable = fixed_ahead(scan, number, scan->at + 1);
+    }
+    return true;
+}
+
+bool sw_check_registers(SwChecker *checker) {
+    checker->steps = SW_NEW(checker->arena, SwStep, checker->allocated->inst_count);
+    checker->loc_count = SW_REGS;
+    Scan scan = {.checker = checker, .fn = checker->allocated, .far_base = SW_NO_REG};
+    for (uint32_t block = 0; block < scan.fn->block_count; block++)
+        if (!check_block(&scan, block))
+            return false;
+    return true;
+}
