@@ -278,5 +278,10 @@ SwFunction *sw_llvm_function(SwImporter *im, LLVMValueRef function) {
         while (walk.overdue.count)
             lower_block(&walk, walk.overdue.at[--walk.overdue.count]);
     }
-    return sw_lower_finish(im->lo, im->arena);
+    im->inst = NULL;
+    SwError error;
+    SwFunction *lowered = sw_lower_finish(im->lo, im->arena, &error);
+    if (!lowered)
+        sw_llvm_refuse(im, "%s", error.message);
+    return lowered;
 }

@@ -3,69 +3,116 @@
  * After longjmp, a register or a spill slot may hold anything that the code after setjmp put there.
  * So every variable that is live across such a call is stored in a stack object before it and
  * loaded again after it, and no allocator has anything to keep. */
+#include "core/analysis/liveness.h"
 #include "core/import/lower/lowering.h"
-#include "core/support/graph.h"
+#include "core/support/error.h"
 
 typedef struct {
-    const SwBuilder *from;
+    const SwFunction *from;
     SwBuilder to;
     SwArena *scratch;
     bool *used;    /* by variable */
     SwLists saved; /* by instruction: the variables to keep in memory across it */
 } Copy;
 
-static const SwOperand *defs_of(const SwBuilder *from, const SwInst *inst) {
-    return from->operands.at + inst->first_operand;
-}
-
 static bool is_removable(const SwInst *inst) {
     return inst->def_count == 1 && !sw_op_is(inst->op, SW_WRITES_MEMORY | SW_IS_ABI);
 }
 
 /* For each variable, the ones that its definition reads. One more key stands for the effects. */
-static SwLists find_needs(const SwLowering *lo) {
-    const SwBuilder *from = &lo->builder;
-    SwVar effects = from->vars.count;
+static SwLists find_needs(SwArena *arena, const SwFunction *fn, SwIds kept) {
+    SwVar effects = fn->var_count;
     SwPairs needs = {0};
-    for (uint32_t i = 0; i < lo->kept.count; i++)
-        SW_PUSH(from->arena, needs, (SwPair){effects, lo->kept.at[i]});
-    for (uint32_t i = 0; i < from->insts.count; i++) {
-        const SwInst *inst = &from->insts.at[i];
-        const SwOperand *operands = defs_of(from, inst);
-        SwVar user = is_removable(inst) ? operands[0].var : effects;
-        for (int use = inst->def_count; use < inst->def_count + inst->use_count; use++)
-            if (operands[use].var != SW_NONE)
-                SW_PUSH(from->arena, needs, (SwPair){user, operands[use].var});
+    for (uint32_t i = 0; i < kept.count; i++)
+        SW_PUSH(arena, needs, (SwPair){effects, sw_defs(fn, &fn->insts[kept.at[i]])->var});
+    for (const SwInst *inst = fn->insts; inst < fn->insts + fn->inst_count; inst++) {
+        SwVar user = is_removable(inst) ? sw_defs(fn, inst)->var : effects;
+        for (int i = 0; i < inst->use_count; i++)
+            if (sw_uses(fn, inst)[i].var != SW_NONE)
+                SW_PUSH(arena, needs, (SwPair){user, sw_uses(fn, inst)[i].var});
     }
-    for (uint32_t i = 0; i < from->edges.count; i++) {
-        const SwEdge *edge = &from->edges.at[i];
-        uint32_t first_param = from->blocks.at[edge->to].first_param;
-        for (uint32_t arg = 0; arg < edge->arg_count; arg++)
-            SW_PUSH(from->arena, needs,
-                    (SwPair){from->edge_vars.at[first_param + arg],
-                             from->edge_vars.at[edge->first_arg + arg]});
-    }
-    return sw_group(from->arena, &needs, effects + 1);
+    for (const SwEdge *edge = fn->edges; edge < fn->edges + fn->edge_count; edge++)
+        for (uint32_t i = 0; i < edge->arg_count; i++)
+            SW_PUSH(arena, needs,
+                    (SwPair){sw_params(fn, &fn->blocks[edge->to])[i], sw_args(fn, edge)[i]});
+    return sw_group(arena, &needs, effects + 1);
 }
 
-static bool *find_used(const SwLowering *lo) {
-    SwLists needs = find_needs(lo);
-    bool *used = SW_NEW(lo->builder.arena, bool, needs.key_count);
+static bool *find_used(SwArena *arena, const SwFunction *fn, SwIds kept) {
+    SwLists needs = find_needs(arena, fn, kept);
+    bool *used = SW_NEW(arena, bool, fn->var_count);
     SwIds work = {0};
-    SW_PUSH(lo->builder.arena, work, needs.key_count - 1);
+    SW_PUSH(arena, work, fn->var_count);
     while (work.count) {
         SwList list = sw_list(&needs, work.at[--work.count]);
         for (uint32_t i = 0; i < list.count; i++) {
             if (!used[list.at[i]])
-                SW_PUSH(lo->builder.arena, work, list.at[i]);
+                SW_PUSH(arena, work, list.at[i]);
             used[list.at[i]] = true;
         }
     }
     return used;
 }
 
-static void copy_inst(Copy *copy, SwInst inst) {
-    const SwOperand *operands = defs_of(copy->from, &inst);
+/* Walks back through the block, from the variables that are `live` at its end. `calls` loses its
+ * last members, which lie in the block. */
+static void note_saved(Copy *copy, const SwBlock *block, SwSet *live, SwIds *calls,
+                       SwPairs *saved) {
+    const SwFunction *fn = copy->from;
+    for (uint32_t at = sw_block_end(block); at-- > block->first_inst;) {
+        const SwInst *inst = &fn->insts[at];
+        for (int i = 0; i < inst->def_count; i++)
+            sw_set_remove(live, sw_defs(fn, inst)[i].var);
+        if (calls->count && calls->at[calls->count - 1] == at) {
+            calls->count--;
+            for (uint32_t i = 0; i < live->count; i++)
+                if (copy->used[live->members[i]] && saved->count <= SW_MAX_INSTS)
+                    SW_PUSH(copy->scratch, *saved, (SwPair){at, live->members[i]});
+        }
+        for (int i = 0; i < inst->use_count; i++)
+            if (sw_uses(fn, inst)[i].var != SW_NONE)
+                sw_set_add(live, sw_uses(fn, inst)[i].var);
+    }
+}
+
+static bool find_saved(Copy *copy, SwIds calls, SwError *error) {
+    const SwFunction *fn = copy->from;
+    SwPairs saved = {0};
+    if (calls.count) {
+        SwPreds preds = sw_preds(copy->scratch, fn);
+        SwLiveness liveness;
+        if (!sw_liveness(copy->scratch, fn, &preds, &liveness, error))
+            return false;
+        SwSet live = sw_set_new(copy->scratch, fn->var_count);
+        while (calls.count) {
+            const SwBlock *block = &fn->blocks[sw_block_of(fn, calls.at[calls.count - 1])];
+            sw_live_out(fn, &liveness, block, &live);
+            note_saved(copy, block, &live, &calls, &saved);
+        }
+    }
+    copy->saved = sw_group(copy->scratch, &saved, fn->inst_count);
+    return saved.count <= SW_MAX_INSTS ||
+           sw_refuse(error, 0, "more values to keep across setjmp than the limit of %u",
+                     SW_MAX_INSTS);
+}
+
+static void transfer(Copy *copy, SwList vars, uint32_t object, bool stores) {
+    static const SwOp OPS[SW_CLASSES][2] = {{SW_OP_LDL, SW_OP_STL}, {SW_OP_FLDD, SW_OP_FSTD}};
+    for (uint32_t i = 0; i < vars.count; i++) {
+        SwOperand operand = sw_var_operand(vars.at[i]);
+        SwInst inst = {.op = (uint16_t)OPS[copy->from->vars[vars.at[i]].cls][stores],
+                       .def_count = !stores,
+                       .use_count = stores,
+                       .area = SW_AREA_OBJECT,
+                       .ref = object,
+                       .imm = 8 * (int64_t)i};
+        sw_build_inst(&copy->to, inst, &operand);
+    }
+}
+
+static void copy_inst(Copy *copy, uint32_t at) {
+    SwInst inst = copy->from->insts[at];
+    const SwOperand *operands = sw_defs(copy->from, &inst);
     if (is_removable(&inst) && !copy->used[operands[0].var])
         return;
     SwOperand kept[2 * SW_MAX_OPERANDS];
@@ -74,46 +121,49 @@ static void copy_inst(Copy *copy, SwInst inst) {
         if (i >= inst.def_count || !sw_op_is(inst.op, SW_IS_ABI) || copy->used[operands[i].var])
             kept[count++] = operands[i];
     inst.def_count = (uint8_t)(count - inst.use_count);
+    SwList saved = sw_list(&copy->saved, at);
+    uint32_t object = saved.count ? sw_build_object(&copy->to, 8 * saved.count, 8, NULL) : SW_NONE;
+    transfer(copy, saved, object, true);
     sw_build_inst(&copy->to, inst, kept);
+    transfer(copy, saved, object, false);
 }
 
 /* Of `block`'s parameters, or of an edge's arguments for them, those that are used. */
-static SwIds used_part(const Copy *copy, const SwBlock *block, uint32_t first) {
+static SwIds used_part(const Copy *copy, const SwBlock *block, const SwVar *vars) {
     SwIds part = {0};
     for (uint32_t i = 0; i < block->param_count; i++)
-        if (copy->used[copy->from->edge_vars.at[block->first_param + i]])
-            SW_PUSH(copy->scratch, part, copy->from->edge_vars.at[first + i]);
+        if (copy->used[sw_params(copy->from, block)[i]])
+            SW_PUSH(copy->scratch, part, vars[i]);
     return part;
 }
 
-static void copy_block(Copy *copy, uint32_t id) {
-    const SwBuilder *from = copy->from;
-    const SwBlock *block = &from->blocks.at[id];
-    SwIds params = used_part(copy, block, block->first_param);
-    sw_build_enter(&copy->to, id, params.at, params.count);
+static void copy_block(Copy *copy, const SwBlock *block) {
+    const SwFunction *fn = copy->from;
+    SwIds params = used_part(copy, block, sw_params(fn, block));
+    sw_build_enter(&copy->to, sw_build_block(&copy->to, NULL), params.at, params.count);
     for (uint32_t at = block->first_inst; at < sw_block_end(block); at++)
-        copy_inst(copy, from->insts.at[at]);
+        copy_inst(copy, at);
     for (uint32_t i = 0; i < block->edge_count; i++) {
-        const SwEdge *edge = &from->edges.at[block->first_edge + i];
-        SwIds args = used_part(copy, &from->blocks.at[edge->to], edge->first_arg);
+        const SwEdge *edge = &sw_edges(fn, block)[i];
+        SwIds args = used_part(copy, &fn->blocks[edge->to], sw_args(fn, edge));
         sw_build_edge(&copy->to, edge->to, args.at, args.count, edge->weight);
     }
 }
 
-SwFunction *sw_lower_finish(SwLowering *lo, SwArena *arena) {
-    const SwBuilder *from = &lo->builder;
-    Copy copy = {.from = from,
-                 .to = sw_build_function(arena, from->function->program, from->function->name),
-                 .scratch = from->arena,
-                 .used = find_used(lo)};
-    copy.to.function->variadic = from->function->variadic;
-    for (uint32_t i = 0; i < from->vars.count; i++)
-        sw_build_var(&copy.to, from->vars.at[i].cls, NULL);
-    for (uint32_t i = 0; i < from->objects.count; i++)
-        sw_build_object(&copy.to, from->objects.at[i].size, from->objects.at[i].align, NULL);
-    for (uint32_t i = 0; i < from->blocks.count; i++)
-        sw_build_block(&copy.to, NULL);
-    for (uint32_t i = 0; i < from->layout.count; i++)
-        copy_block(&copy, from->layout.at[i]);
+SwFunction *sw_lower_finish(SwLowering *lo, SwArena *arena, SwError *error) {
+    const SwFunction *fn = sw_build_finish(&lo->builder);
+    Copy copy = {.from = fn,
+                 .to = sw_build_function(arena, fn->program, fn->name),
+                 .scratch = lo->builder.arena,
+                 .used = find_used(lo->builder.arena, fn, lo->kept)};
+    if (!find_saved(&copy, lo->twice_returning, error))
+        return NULL;
+    copy.to.function->variadic = fn->variadic;
+    for (uint32_t i = 0; i < fn->var_count; i++)
+        sw_build_var(&copy.to, fn->vars[i].cls, NULL);
+    for (uint32_t i = 0; i < fn->object_count; i++)
+        sw_build_object(&copy.to, fn->objects[i].size, fn->objects[i].align, NULL);
+    for (uint32_t i = 0; i < fn->block_count; i++)
+        copy_block(&copy, &fn->blocks[i]);
     return sw_build_finish(&copy.to);
 }

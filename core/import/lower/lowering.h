@@ -45,7 +45,7 @@ typedef struct {
     SwPool *pool;
     SW_VEC(SwRecipe) recipes; /* by variable */
     SwVar first_shared;       /* no earlier variable is reused for a repeated operation */
-    SwIds kept;               /* results of loads that must happen even if unused */
+    SwIds kept;               /* the loads, by instruction, that must happen even if unused */
     SwIds twice_returning;    /* the calls, by instruction, to functions such as setjmp */
     uint32_t near_size;       /* a smaller stack object is within a displacement's reach */
 } SwLowering;
@@ -162,7 +162,8 @@ void sw_lower_switch(SwLowering *lo, SwWord word, SwCase *cases, uint32_t count,
 
 /* ---- finish.c ---- */
 
-/* The function, in `arena`, without its unused instructions and block parameters. */
-SwFunction *sw_lower_finish(SwLowering *lo, SwArena *arena);
+/* The function, in `arena`, without its unused instructions and block parameters. It fails only
+ * past a limit. */
+SwFunction *sw_lower_finish(SwLowering *lo, SwArena *arena, SwError *error);
 
 #endif

@@ -56,7 +56,7 @@ static SwWord load(SwLowering *lo, SwOp op, SwPlace from) {
     set_address(lo, &inst, &base, from.address);
     SwWord word = sw_lower_define(lo, inst, op >= SW_OP_FLDS ? SW_FLOAT : SW_INT, &base);
     if (from.is_volatile)
-        SW_PUSH(lo->builder.arena, lo->kept, word.id);
+        SW_PUSH(lo->builder.arena, lo->kept, lo->builder.insts.count - 1);
     return op < SW_OP_LDL ? sw_word_known(word, 8U * sw_ops[op].bytes, op == SW_OP_LDW) : word;
 }
 
