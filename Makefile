@@ -19,7 +19,7 @@ CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
             -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Werror
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
-LIB_PACKAGES := z3 jansson glib-2.0
+LIB_PACKAGES := z3 cbc clp jansson glib-2.0
 
 # Installs what is missing, then records where it is. Make reads the result and starts again.
 build/config.mk: .ci/install Makefile

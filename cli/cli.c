@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 static void out_of_memory(void) {
@@ -90,10 +91,22 @@ json_t *cli_json_text(const char *text) {
     return json_string(valid);
 }
 
+json_t *cli_json_error(const char *path, const SwError *error) {
+    return json_pack("{so so? ss? so}", "file", cli_json_text(path), "line",
+                     error->line ? json_integer(error->line) : NULL, "rule", error->rule, "message",
+                     cli_json_text(error->message));
+}
+
 void cli_print_json(json_t *json) {
     json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     putchar('\n');
     json_decref(json);
+}
+
+double cli_cpu_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 void cli_progress(const char *label, size_t done, size_t total) {

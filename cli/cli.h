@@ -9,6 +9,11 @@
 
 enum { EXIT_WELL = 0, EXIT_FINDING = 1, EXIT_REFUSED = 2 };
 
+/* The code for two outcomes together. A finding outranks a refusal, so that none is missed. */
+static inline int cli_worse(int a, int b) {
+    return a == EXIT_FINDING || b == EXIT_FINDING ? EXIT_FINDING : SW_MAX(a, b);
+}
+
 /* Each takes the arguments from its own name on, and returns the exit code. */
 int command_alloc(int argc, char **argv);
 int command_check(int argc, char **argv);
@@ -16,6 +21,7 @@ int command_color(int argc, char **argv);
 int command_fuzz(int argc, char **argv);
 int command_gap(int argc, char **argv);
 int command_gen(int argc, char **argv);
+int command_reduce(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_verify(int argc, char **argv);
 
@@ -35,8 +41,14 @@ bool cli_write(const char *path, const char *bytes, size_t length, SwError *erro
 /* A JSON string, with any bytes that are not UTF-8 replaced. */
 json_t *cli_json_text(const char *text);
 
+/* The error as {"file", "line", "rule", "message"}; what it lacks is null. */
+json_t *cli_json_error(const char *path, const SwError *error);
+
 /* Prints `json` on standard output, and releases it. */
 void cli_print_json(json_t *json);
+
+/* The processor time that this thread has used. */
+double cli_cpu_seconds(void);
 
 /* A bar on standard error, if that is a terminal. It disappears when `done` reaches `total`. */
 void cli_progress(const char *label, size_t done, size_t total);

@@ -39,7 +39,10 @@ enum {
     WITH_FUNCTION = 4,
     WITH_RUN = 8,
     WITH_TIMEOUT = 16,
-    WITH_JSON = 32
+    WITH_JSON = 32,
+    WITH_REGS = 64,   /* --regs without the rest of WITH_ALLOCATORS */
+    WITH_COST = 256,  /* --cost likewise */
+    WITH_TARGET = 128 /* --target without the rest of WITH_INPUT */
 };
 
 /* A subcommand's own long options take keys from here up. */

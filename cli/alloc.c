@@ -1,0 +1,94 @@
+/* spillway alloc: writes the allocated program. */
+#include "cli/allocators.h"
+#include "cli/judged.h"
+
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    const char *name;
+    /* `allocated` is NULL for a format that shows the input. Returns NULL on failure. */
+    char *(*write)(SwArena *arena, const Input *input, const SwProgram *allocated, SwError *error);
+    bool allocates;
+} Format;
+
+static char *write_sir(SwArena *arena, const Input *input, const SwProgram *allocated,
+                       SwError *error) {
+    (void)error;
+    return sw_print(arena, allocated ? allocated : input->program);
+}
+
+static const Format formats[] = {{"sir", write_sir, true}, {"source", write_sir, false}};
+
+typedef struct {
+    const Format *format;
+    const char *output;
+} Request;
+
+enum { KEY_EMIT = FIRST_OWN_KEY };
+
+static error_t parse_own(int key, char *arg, struct argp_state *state) {
+    Request *request = state->input;
+    if (key == 'o') {
+        request->output = arg;
+        return 0;
+    }
+    if (key != KEY_EMIT)
+        return ARGP_ERR_UNKNOWN;
+    for (request->format = formats; request->format < formats + SW_COUNT(formats);
+         request->format++)
+        if (!strcasecmp(arg, request->format->name))
+            return 0;
+    argp_error(state, "--emit knows no format '%s'", arg);
+    return EINVAL;
+}
+
+static int write_result(const Options *options, const Request *request) {
+    SwArena *arena = options->arena;
+    const char *path = options->files.at[0];
+    SwError error;
+    const SwAllocator *allocator = choose_allocator(options, &error);
+    if (!allocator)
+        return cli_report(NULL, &error);
+    Input input;
+    if (!load_source(arena, path, options, &input, &error))
+        return cli_report(path, &error);
+    if (require_function(options, input.functions.count))
+        return EXIT_REFUSED;
+    keep_only_chosen(&input, options);
+    Totals totals;
+    const SwProgram *allocated = NULL;
+    if (request->format->allocates) {
+        allocated = allocate_program(arena, &input, allocator, options, &totals, &error);
+        if (!allocated)
+            return cli_report(path, &error);
+    }
+    const char *text = request->format->write(arena, &input, allocated, &error);
+    if (!text)
+        return cli_report(path, &error);
+    return cli_write(request->output, text, strlen(text), &error)
+               ? EXIT_WELL
+               : cli_report(request->output, &error);
+}
+
+int command_alloc(int argc, char **argv) {
+    static const struct argp_option own_options[] = {
+        {"emit", KEY_EMIT, "FORMAT", 0, "sir (default), or source: the .sir text before allocation",
+         0},
+        {"output", 'o', "FILE", 0, "Write to FILE, not to standard output", 0},
+        {0}};
+    static const struct argp own = {.options = own_options, .parser = parse_own};
+    static const Usage usage = {.arguments = "FILE",
+                                .about = "Allocates a program, checks the result and writes it.\v"
+                                         "Example: spillway alloc --regs 8 program.c -o after.sir",
+                                .groups =
+                                    WITH_INPUT | WITH_ALLOCATORS | WITH_FUNCTION | WITH_TIMEOUT,
+                                .min_files = 1,
+                                .max_files = 1,
+                                .own = &own};
+    Request request = {.format = formats};
+    Options options = parse_options(&usage, argc, argv, &request);
+    int code = write_result(&options, &request);
+    sw_arena_free(options.arena);
+    return code;
+}

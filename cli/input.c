@@ -1,0 +1,104 @@
+#include "cli/input.h"
+
+#include "cli/compile.h"
+#include "core/target/target.h"
+
+#include <string.h>
+#include <strings.h>
+
+const SwTarget *load_target(const Options *options, SwError *error) {
+    const SwTarget *target = options->target ? sw_target_find(options->target) : &sw_sw1600;
+    if (!target)
+        sw_refuse(error, 0, "unknown target '%s'", options->target);
+    return target;
+}
+
+static SwProgram *load_sir(SwArena *arena, const char *path, const Options *options,
+                           SwError *error) {
+    SwArena *scratch = sw_arena_scratch(arena);
+    size_t length = 0;
+    const SwTarget *target = load_target(options, error);
+    const char *text = target ? cli_read(scratch, path, &length, error) : NULL;
+    SwProgram *program = text ? sw_parse(arena, text, length, target, error) : NULL;
+    sw_arena_free(scratch);
+    return program;
+}
+
+static SwProgram *load_program(SwArena *arena, const char *path, const Options *options,
+                               SwError *error) {
+    static const struct {
+        const char *extension;
+        SwProgram *(*load)(SwArena *, const char *, const Options *, SwError *);
+    } kinds[] = {
+        {".sir", load_sir}, {".c", load_c}, {".h", load_c}, {".ll", load_llvm}, {".bc", load_llvm}};
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < SW_COUNT(kinds); i++)
+        if (!strcasecmp(extension, kinds[i].extension))
+            return kinds[i].load(arena, path, options, error);
+    sw_refuse(error, 0, "unknown kind of file; the name must end in .c, .h, .ll, .bc or .sir");
+    return NULL;
+}
+
+/* `--regs N` asks for N of each class, so one class may have fewer; `--regs N,M` is exact. */
+static bool settle_regs(SwProgram *program, SwRegLimit asked, SwError *error) {
+    const uint8_t *most = program->target->reg_count;
+    if (!asked.count[SW_INT])
+        return true;
+    if (asked.count[SW_INT] == ALL_REGS)
+        asked = (SwRegLimit){0};
+    if (asked.count[SW_FLOAT] == asked.count[SW_INT])
+        asked.count[SW_FLOAT] = SW_MIN(asked.count[SW_FLOAT], most[SW_FLOAT]);
+    program->regs = asked;
+    return sw_target_check_limit(program->target, asked, error);
+}
+
+bool load_input(SwArena *arena, const char *path, const Options *options, Input *input,
+                SwError *error) {
+    const SwTarget *target = load_target(options, error);
+    SwProgram *program = target ? load_program(arena, path, options, error) : NULL;
+    if (!program || !settle_regs(program, options->regs, error))
+        return false;
+    if (options->target && program->target != target)
+        return sw_refuse(error, 0, "this program is for %s, not %s", program->target->name,
+                         target->name);
+    *input = (Input){.path = path, .program = program};
+    for (uint32_t i = 0; i < program->symbol_count; i++)
+        if (program->symbols[i].function &&
+            (!options->function || !strcmp(options->function, program->symbols[i].name)))
+            SW_PUSH(arena, input->functions, i);
+    return true;
+}
+
+bool load_source(SwArena *arena, const char *path, const Options *options, Input *input,
+                 SwError *error) {
+    if (!load_input(arena, path, options, input, error))
+        return false;
+    return !input->functions.count ||
+           !input->program->symbols[input->functions.at[0]].function->allocated ||
+           sw_refuse(error, 0, "this program is already allocated; 'verify' checks such a one");
+}
+
+void keep_only_chosen(const Input *input, const Options *options) {
+    for (uint32_t i = 0; options->function && i < input->program->symbol_count; i++) {
+        SwSymbol *symbol = &input->program->symbols[i];
+        if (symbol->function && strcmp(symbol->name, options->function) != 0)
+            *symbol = (SwSymbol){.name = symbol->name};
+    }
+}
+
+SwProblem input_problem(SwArena *arena, const Input *input, uint32_t symbol,
+                        const Options *options) {
+    SwProblem problem =
+        sw_problem(arena, input->program->symbols[symbol].function, input->program->regs);
+    problem.weights = options->weights;
+    return problem;
+}
+
+int require_function(const Options *options, size_t functions_seen) {
+    if (!options->function || functions_seen)
+        return EXIT_WELL;
+    SwError error;
+    sw_refuse(&error, 0, "no function is called '%s'; clang may have inlined it",
+              options->function);
+    return cli_report(options->files.count == 1 ? options->files.at[0] : NULL, &error);
+}

@@ -1,0 +1,39 @@
+#include "tests/bench/support/bench.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+Options bench_options(void) {
+    return (Options){.arena = cli_arena(), .weights = sw_default_weights, .timeout = 10};
+}
+
+_Noreturn void bench_fail(const char *path, const SwError *error) { exit(cli_report(path, error)); }
+
+static void add_input(Inputs *inputs, const Options *options, const char *path) {
+    Input input;
+    SwError error;
+    if (!load_source(options->arena, sw_copy_text(options->arena, path, strlen(path)), options,
+                     &input, &error))
+        bench_fail(path, &error);
+    SW_PUSH(options->arena, *inputs, input);
+}
+
+Inputs bench_inputs(const Options *options, unsigned which) {
+    Inputs inputs = {0};
+    if (which & BENCH_CORPUS) {
+        glob_t found;
+        glob("corpus/programs/*.c", GLOB_NOCHECK, NULL, &found);
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            add_input(&inputs, options, found.gl_pathv[i]);
+        globfree(&found);
+    }
+    if (which & BENCH_LIBRARIES) {
+        Options whole = *options;
+        whole.clang_flags = (Strings){0};
+        SW_PUSH(whole.arena, whole.clang_flags, "-DSTB_IMAGE_IMPLEMENTATION");
+        add_input(&inputs, &whole, "/usr/include/stb/stb_image.h");
+        add_input(&inputs, options, "/usr/share/duktape/duktape.c");
+    }
+    return inputs;
+}

@@ -1,0 +1,20 @@
+/* What the benchmarks share. They run from the top of the checkout, and stop at any error. */
+#ifndef SW_TESTS_BENCH_H
+#define SW_TESTS_BENCH_H
+
+#include "cli/judged.h"
+#include "cli/table.h"
+
+typedef SW_VEC(Input) Inputs;
+
+enum { BENCH_CORPUS = 1, BENCH_LIBRARIES = 2 /* stb_image.h and duktape.c */ };
+
+/* The defaults of the command, with an arena that lasts until the benchmark ends. */
+Options bench_options(void);
+
+Inputs bench_inputs(const Options *options, unsigned which);
+
+/* Reports the error and exits. */
+_Noreturn void bench_fail(const char *path, const SwError *error);
+
+#endif
