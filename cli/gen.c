@@ -79,7 +79,7 @@ static const Usage usage = {
     .about =
         "Write a random program that is valid, ends, and prints or returns all that it computes."
         "\vExample: spillway gen --seed 7 --instructions 200 --pressure 40 -o random.sir",
-    .groups = WITH_ALLOCATORS | WITH_JSON,
+    .groups = WITH_REGS | WITH_JSON,
     .own = &(const struct argp){.options = own_options, .parser = parse_own}};
 
 static Census take_census(SwArena *arena, const Request *request) {

@@ -1,0 +1,243 @@
+/* spillway fuzz: a campaign, or the replay of what one found. */
+#include "cli/allocators.h"
+#include "cli/fuzz_report.h"
+#include "cli/fuzz_seeds.h"
+#include "cli/input.h"
+#include "core/support/text.h"
+#include "fuzz/gen/generate.h"
+#include "fuzz/harness/triage.h"
+
+#include <glib.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    KEY_ENGINE = FIRST_OWN_KEY,
+    KEY_HARNESS,
+    KEY_TIME,
+    KEY_DIR,
+    KEY_JOBS,
+    KEY_SEED,
+    KEY_HANG,
+    KEY_KEEP_GOING,
+    KEY_NO_SEEDS,
+    KEY_REPLAY,
+    KEY_LOGINS,
+    KEY_SHARDS,
+    KEY_REMOTE,
+    KEY_AS_SHARD
+};
+
+enum { DEFAULT_SECONDS = 60, MAX_JOBS = 1024, MAX_SHARDS = 10000 };
+
+typedef struct {
+    CampaignOptions campaign;
+    bool has_time, replay, as_shard;
+    const char *remote;
+} Request;
+
+static const struct argp_option own_options[] = {
+    {"engine", KEY_ENGINE, "NAME", 0, "libfuzzer (default) or afl", 0},
+    {"harness", KEY_HARNESS, "NAME", 0, "allocators (default), checker, dimacs, moves or parser",
+     0},
+    {"time", KEY_TIME, "SECONDS", 0, "How long to fuzz (default 60; with --dir, until stopped)", 0},
+    {"dir", KEY_DIR, "DIR", 0, "Keep the campaign in DIR, or resume the one there", 0},
+    {"jobs", KEY_JOBS, "N", 0, "Run N engines at once on each machine", 0},
+    {"seed", KEY_SEED, "N", 0, "Seed the engine's random numbers", 0},
+    {"hang", KEY_HANG, "SECONDS", 0, "A case that takes longer is a finding (default 10)", 0},
+    {"keep-going", KEY_KEEP_GOING, NULL, 0, "Do not stop at the first finding", 0},
+    {"no-seeds", KEY_NO_SEEDS, NULL, 0, "Start without the built-in seeds", 0},
+    {"replay", KEY_REPLAY, NULL, 0, "Judge each FILE once, under the sanitizers", 0},
+    {"sshloginfile", KEY_LOGINS, "FILE", 0, "Fuzz on these machines, through GNU parallel", 0},
+    {"shards", KEY_SHARDS, "N", 0, "Run N shards of --time each (default: one for each job)", 0},
+    {"remote", KEY_REMOTE, "PATH", 0, "Where spillway is on those machines (default: as here)", 0},
+    {"as-shard", KEY_AS_SHARD, NULL, OPTION_HIDDEN, NULL, 0},
+    {0}};
+
+static Engine parse_engine(struct argp_state *state, const char *name) {
+    for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
+        if (!g_ascii_strcasecmp(name, engine_names[engine]))
+            return engine;
+    argp_error(state, "--engine takes libfuzzer or afl, not '%s'", name);
+    return ENGINE_LIBFUZZER;
+}
+
+static const Harness *parse_harness(struct argp_state *state, const char *name) {
+    SwError error = {0};
+    const Harness *harness = harness_find(name, &error);
+    if (!harness)
+        argp_error(state, "%s", error.message);
+    return harness;
+}
+
+static void check_request(struct argp_state *state, Request *request) {
+    CampaignOptions *campaign = &request->campaign;
+    if (!request->has_time)
+        campaign->seconds = campaign->dir && !campaign->logins ? INFINITY : DEFAULT_SECONDS;
+    if (!campaign->logins && (campaign->shards || request->remote))
+        argp_error(state, "--shards and --remote go with --sshloginfile");
+    if (request->replay && (campaign->dir || campaign->logins || request->has_time))
+        argp_error(state,
+                   "--replay runs no campaign, so it takes no --dir, --time or --sshloginfile");
+    if (campaign->dir && !campaign->dir[0])
+        argp_error(state, "--dir names no directory");
+}
+
+static error_t parse_own(int key, char *arg, struct argp_state *state) {
+    Request *request = state->input;
+    CampaignOptions *campaign = &request->campaign;
+    request->has_time |= key == KEY_TIME;
+    if (key == KEY_ENGINE)
+        campaign->engine = parse_engine(state, arg);
+    else if (key == KEY_HARNESS)
+        campaign->harness = parse_harness(state, arg);
+    else if (key == KEY_TIME)
+        campaign->seconds = option_seconds(state, "--time", arg);
+    else if (key == KEY_DIR)
+        campaign->dir = arg;
+    else if (key == KEY_JOBS)
+        campaign->jobs = (uint32_t)option_count(state, "--jobs", arg, 1, MAX_JOBS);
+    else if (key == KEY_SEED)
+        campaign->seed = (uint32_t)option_count(state, "--seed", arg, 1, INT32_MAX);
+    else if (key == KEY_HANG)
+        campaign->hang_seconds = (double)option_count(state, "--hang", arg, 1, 86400);
+    else if (key == KEY_KEEP_GOING)
+        campaign->keep_going = true;
+    else if (key == KEY_NO_SEEDS)
+        campaign->no_seeds = true;
+    else if (key == KEY_REPLAY)
+        request->replay = true;
+    else if (key == KEY_LOGINS)
+        campaign->logins = arg;
+    else if (key == KEY_SHARDS)
+        campaign->shards = (uint32_t)option_count(state, "--shards", arg, 1, MAX_SHARDS);
+    else if (key == KEY_REMOTE)
+        request->remote = arg;
+    else if (key == KEY_AS_SHARD)
+        request->as_shard = campaign->no_coverage = campaign->no_seeds = true;
+    else if (key == ARGP_KEY_END)
+        check_request(state, request);
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static const Usage usage = {
+    .arguments = "[FILE...]",
+    .about =
+        "Search for an input that breaks an allocator, or another part. Each FILE, or folder of "
+        "files, is a seed; C, LLVM and .sir programs serve as they are."
+        "\vExample: spillway fuzz --engine afl --dir nightly --time 3600 --jobs 8",
+    .groups = WITH_INPUT | WITH_ALLOCATORS | WITH_JSON,
+    .max_files = UINT32_MAX,
+    .own = &(const struct argp){.options = own_options, .parser = parse_own}};
+
+/* With no option about allocators, the harness tries them all in every setting. */
+static bool name_allocators(const Options *options, CampaignOptions *campaign, SwError *error) {
+    if (memcmp(&options->weights, &sw_default_weights, sizeof(SwWeights)) != 0)
+        return sw_refuse(error, 0, "fuzzing uses the default weights, and takes no --cost");
+    if (!options->allocators && !options->spill_heuristic && !options->no_optimism)
+        return true;
+    Allocators chosen;
+    if (!choose_allocators(options, &chosen, error))
+        return false;
+    SwText names = sw_text_new(options->arena);
+    for (uint32_t i = 0; i < chosen.count; i++)
+        sw_text_printf(&names, "%s%s", i ? "," : "",
+                       setup_allocator_name(options->arena, chosen.at[i]->name,
+                                            options->spill_heuristic, options->no_optimism));
+    campaign->allocators = names.chars;
+    return true;
+}
+
+/* A shard is this campaign again, on one job. GNU parallel adds its seed and its directory. */
+static void describe_shard(const Options *options, Request *request) {
+    SwArena *arena = options->arena;
+    CampaignOptions *campaign = &request->campaign;
+    const uint8_t *regs = campaign->regs.count;
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    const char *words[] = {
+        sw_format(arena, "%s", request->remote ? request->remote : self),
+        "fuzz",
+        "--as-shard",
+        sw_format(arena, "--engine=%s", engine_names[campaign->engine]),
+        sw_format(arena, "--harness=%s", campaign->harness->name),
+        sw_format(arena, "--time=%g", campaign->seconds),
+        sw_format(arena, "--hang=%g", campaign->hang_seconds),
+        campaign->keep_going ? "--keep-going" : NULL,
+        regs[SW_INT] ? sw_format(arena, "--regs=%u,%u", regs[SW_INT], regs[SW_FLOAT]) : NULL,
+        options->allocators ? sw_format(arena, "--allocator=%s", options->allocators) : NULL,
+        options->spill_heuristic
+            ? sw_format(arena, "--spill-heuristic=%s", options->spill_heuristic)
+            : NULL,
+        options->no_optimism ? "--no-optimism" : NULL};
+    for (size_t i = 0; i < SW_COUNT(words); i++)
+        if (words[i])
+            SW_PUSH(arena, campaign->shard_command, words[i]);
+}
+
+static volatile sig_atomic_t stop_requested;
+
+static void request_stop(int signal) {
+    (void)signal;
+    stop_requested = true;
+}
+
+static int prepare(const Options *options, Request *request) {
+    CampaignOptions *campaign = &request->campaign;
+    SwError error = {0};
+    const SwTarget *target = load_target(options, &error);
+    campaign->regs = options->regs;
+    if (request->replay && !options->files.count)
+        sw_refuse(&error, 0, "--replay needs a FILE");
+    if (error.status || !generator_check_regs(target, &campaign->regs, &error) ||
+        !name_allocators(options, campaign, &error))
+        return cli_report(NULL, &error);
+    int status = EXIT_WELL;
+    for (uint32_t i = 0; i < options->files.count && status == EXIT_WELL; i++)
+        status = (request->replay ? add_whole_seed : add_seed_path)(options, campaign,
+                                                                    options->files.at[i]);
+    if (campaign->logins)
+        describe_shard(options, request);
+    return status;
+}
+
+static int run_campaign(const Options *options, const Request *request) {
+    const CampaignOptions *campaign = &request->campaign;
+    Results results = {0};
+    SwError error = {0};
+    if (!request->replay) {
+        signal(SIGINT, request_stop);
+        signal(SIGTERM, request_stop);
+    }
+    bool ran = request->replay
+                   ? campaign_replay(options->arena, campaign, options->files.at, &results, &error)
+                   : campaign_run(options->arena, campaign, &results, &error);
+    cli_progress("", 0, 0);
+    if (results.warning)
+        fprintf(stderr, "spillway: %s\n", results.warning);
+    int status = ran ? EXIT_WELL : cli_report(NULL, &error);
+    if (!ran && !results.findings.count)
+        return status;
+    if (options->json)
+        cli_print_json(results_json(campaign, &results));
+    else
+        print_results(campaign, &results);
+    /* To GNU parallel, any other exit means that the shard must be run again. */
+    return results.findings.count && !request->as_shard ? EXIT_FINDING : status;
+}
+
+int command_fuzz(int argc, char **argv) {
+    Request request = {.campaign = {.harness = harnesses,
+                                    .hang_seconds = DEFAULT_HANG_SECONDS,
+                                    .jobs = 1,
+                                    .stop = &stop_requested,
+                                    .progress = show_progress,
+                                    .found = show_discovery}};
+    Options options = parse_options(&usage, argc, argv, &request);
+    int status = prepare(&options, &request);
+    if (status == EXIT_WELL)
+        status = run_campaign(&options, &request);
+    sw_arena_free(options.arena);
+    return status;
+}

@@ -1,0 +1,86 @@
+#include "cli/fuzz_report.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { LOG_SECONDS = 10 };
+
+static double rate(const Results *results) {
+    return results->seconds > 0 ? (double)results->executions / results->seconds : 0;
+}
+
+/* Called each second. A terminal has one line that changes, and a log a line now and then. */
+void show_progress(const Results *results, double limit) {
+    bool terminal = isatty(STDERR_FILENO);
+    if (!terminal && (uint64_t)results->seconds % LOG_SECONDS != 0)
+        return;
+    if (terminal && results->seconds < limit && isfinite(limit))
+        cli_progress("s:", (size_t)results->seconds, (size_t)ceil(limit));
+    else
+        fprintf(stderr, "%s%.0f s:", terminal ? "\r\033[K" : "", results->seconds);
+    fprintf(stderr, " %" PRIu64 " cases, %u kept, %u found%s", results->executions, results->corpus,
+            results->findings.count, terminal ? "" : "\n");
+}
+
+void show_discovery(const Discovery *discovery) {
+    const Finding *finding = &discovery->finding;
+    cli_progress("", 0, 0);
+    fprintf(stderr, "%sspillway: %s: %s%s%s: %s\n", discovery->report ? discovery->report : "",
+            discovery->path, finding->allocator, finding->allocator[0] ? ": " : "", finding->kind,
+            finding->message);
+}
+
+void print_results(const CampaignOptions *campaign, const Results *results) {
+    printf("%s on %s: %" PRIu64 " cases in %.1f s (%.0f a second), %u findings\n",
+           engine_names[campaign->engine], campaign->harness->name, results->executions,
+           results->seconds, rate(results), results->findings.count);
+    for (uint32_t i = 0; i < results->findings.count; i++) {
+        const Discovery *found = &results->findings.at[i];
+        printf("\n%s, from the %s", found->finding.kind, found->finding.judge);
+        if (found->instructions)
+            printf(", in %u instructions", found->instructions);
+        printf(":\n    %s\n", found->replay);
+    }
+    if (!results->coverage_path)
+        return;
+    printf("\nLines that the %u kept inputs reach (%s):\n", results->corpus,
+           results->coverage_path);
+    for (uint32_t i = 0; i < results->coverage.count; i++) {
+        const Coverage *part = &results->coverage.at[i];
+        if (part->covered)
+            printf("    %-20s %5.1f%% of %u\n", part->folder, 100.0 * part->covered / part->lines,
+                   part->lines);
+    }
+}
+
+json_t *finding_json(const Finding *finding) {
+    return json_pack("{ss ss so so}", "kind", finding->kind, "judge", finding->judge, "allocator",
+                     finding->allocator[0] ? cli_json_text(finding->allocator) : json_null(),
+                     "message", cli_json_text(finding->message));
+}
+
+static json_t *discovery_json(const Discovery *found) {
+    json_t *json = finding_json(&found->finding);
+    json_object_update_new(json, json_pack("{so so si sf}", "path", cli_json_text(found->path),
+                                           "replay", cli_json_text(found->replay), "instructions",
+                                           found->instructions, "seconds", found->seconds));
+    return json;
+}
+
+json_t *results_json(const CampaignOptions *campaign, const Results *results) {
+    json_t *findings = json_array();
+    for (uint32_t i = 0; i < results->findings.count; i++)
+        json_array_append_new(findings, discovery_json(&results->findings.at[i]));
+    json_t *coverage = results->coverage_path ? json_object() : json_null();
+    for (uint32_t i = 0; i < results->coverage.count; i++) {
+        const Coverage *part = &results->coverage.at[i];
+        json_object_set_new(coverage, part->folder,
+                            json_pack("{si si}", "covered", part->covered, "lines", part->lines));
+    }
+    return json_pack("{ss ss sI sf si so so}", "engine", engine_names[campaign->engine], "harness",
+                     campaign->harness->name, "executions", (json_int_t)results->executions,
+                     "seconds", results->seconds, "corpus", results->corpus, "findings", findings,
+                     "coverage", coverage);
+}

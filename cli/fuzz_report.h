@@ -1,0 +1,16 @@
+/* What `spillway fuzz` prints. Progress and findings go to standard error as they come. */
+#ifndef SW_CLI_FUZZ_REPORT_H
+#define SW_CLI_FUZZ_REPORT_H
+
+#include "cli/cli.h"
+#include "fuzz/campaign/campaign.h"
+
+void show_progress(const Results *results, double limit);
+void show_discovery(const Discovery *discovery);
+void print_results(const CampaignOptions *campaign, const Results *results);
+json_t *results_json(const CampaignOptions *campaign, const Results *results);
+
+/* Its judge, kind, allocator and message. */
+json_t *finding_json(const Finding *finding);
+
+#endif

@@ -1,0 +1,198 @@
+/* The course of a campaign: resume, fuzz in rounds that each end at a failure, prune, report. */
+#include "fuzz/campaign/state.h"
+#include "oracles/solver/child.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { POLL_MICROSECONDS = 20000 };
+
+double elapsed(const Campaign *campaign) { return sw_wall_clock() - campaign->start; }
+
+bool has_enough(const Campaign *campaign) {
+    return campaign->results->findings.count > 0 && !campaign->options->keep_going;
+}
+
+static bool is_over(const Campaign *campaign) {
+    const CampaignOptions *options = campaign->options;
+    return has_enough(campaign) || *options->stop || elapsed(campaign) >= options->seconds;
+}
+
+static void take_stock(Campaign *campaign) {
+    Results *results = campaign->results;
+    g_autoptr(GPtrArray) corpus = list_folder(campaign->corpus);
+    uint32_t queued = afl_queue_length(campaign);
+    results->corpus = SW_MAX(corpus->len, queued);
+    results->executions = read_counter(campaign->counter) + campaign->remote_executions;
+    results->seconds = elapsed(campaign);
+}
+
+void pause_and_report(Campaign *campaign) {
+    g_usleep(POLL_MICROSECONDS);
+    if (elapsed(campaign) < campaign->results->seconds + 1)
+        return;
+    take_stock(campaign);
+    campaign->options->progress(campaign->results, campaign->options->seconds);
+}
+
+/* Waits until a job ends or there is reason to end them all. Returns that job, or SW_NONE. */
+static uint32_t watch(Campaign *campaign, Task task, GPid *jobs, uint32_t count, int *status) {
+    while (task == TASK_FUZZ ? !is_over(campaign) && !afl_has_failures(campaign)
+                             : !*campaign->options->stop) {
+        for (uint32_t job = 0; job < count; job++)
+            if (has_ended(&jobs[job], status))
+                return job;
+        pause_and_report(campaign);
+    }
+    return SW_NONE;
+}
+
+/* `clean` says that the task came to its own end, and met no failure. */
+static bool run_round(Campaign *campaign, Task task, bool *clean) {
+    uint32_t count = task == TASK_FUZZ ? campaign->options->jobs : 1;
+    g_autofree GPid *jobs = g_new0(GPid, count);
+    bool started = true;
+    for (uint32_t job = 0; job < count && started; job++)
+        started = (jobs[job] = start_engine(campaign, task, job)) != 0;
+    int status = 0;
+    uint32_t ended = started ? watch(campaign, task, jobs, count, &status) : SW_NONE;
+    for (uint32_t job = 0; job < count; job++)
+        stop_process(&jobs[job]);
+    uint32_t failures = 0;
+    if (!started || !afl_collect(campaign) || !empty_inbox(campaign, &failures))
+        return false;
+    *clean = ended != SW_NONE && !status && !failures;
+    return ended == SW_NONE || failures || (task != TASK_FUZZ && !status) ||
+           blame_log(campaign, "the engine", engine_log(campaign, ended));
+}
+
+/* AFL++ passes over a starting input that fails, so libFuzzer screens them for it. With no time to
+ * fuzz, screening is all that there is to do. */
+static bool fuzz_here(Campaign *campaign) {
+    const CampaignOptions *options = campaign->options;
+    bool screens = options->engine == ENGINE_AFL || options->seconds == 0;
+    bool clean = false;
+    do {
+        if (screens && !run_round(campaign, TASK_SCREEN, &clean))
+            return false;
+        if ((clean || !screens) && options->seconds > 0 && !run_round(campaign, TASK_FUZZ, &clean))
+            return false;
+    } while (!is_over(campaign));
+    return true;
+}
+
+/* Removes inputs one by one, and only after the merge has ended well. */
+static bool prune(Campaign *campaign, bool *clean) {
+    const char *merged = path_in(campaign, campaign->work, "merged");
+    const char *control = path_in(campaign, campaign->work, "merge");
+    remove_tree(merged);
+    remove(control);
+    if (!make_folder(campaign, merged) || !run_round(campaign, TASK_MERGE, clean) ||
+        (*clean && !store_inputs(campaign, campaign->corpus, merged, "")))
+        return false;
+    g_autoptr(GPtrArray) paths = list_folder(campaign->corpus);
+    for (guint i = 0; i < paths->len && *clean; i++) {
+        g_autofree char *kept = g_strconcat(merged, strrchr(paths->pdata[i], '/'), NULL);
+        if (!g_file_test(kept, G_FILE_TEST_EXISTS))
+            remove(paths->pdata[i]);
+    }
+    remove_tree(merged);
+    remove(control);
+    return true;
+}
+
+static bool add_seeds(Campaign *campaign) {
+    const CampaignOptions *options = campaign->options;
+    for (uint32_t i = 0; i < options->seeds.count; i++)
+        if (!store_input(campaign, campaign->corpus, options->seeds.at[i]))
+            return false;
+    const char *seeds =
+        sw_format(campaign->arena, "%s/seeds/%s", campaign->tools, options->harness->name);
+    /* AFL++ cannot start from nothing. */
+    return store_input(campaign, campaign->corpus, (Bytes){(uint8_t[]){0}, 1}) &&
+           (options->no_seeds || store_inputs(campaign, campaign->corpus, seeds, ""));
+}
+
+/* Findings of earlier runs count again for as long as they fail. */
+static bool resume(Campaign *campaign) {
+    g_autoptr(GPtrArray) saved = list_folder(campaign->findings);
+    const char *prefix = sw_format(campaign->arena, "%s-", campaign->options->harness->name);
+    for (guint i = 0; i < saved->len && campaign->options->dir && !has_enough(campaign); i++) {
+        const char *name = strrchr(saved->pdata[i], '/') + 1;
+        if (g_str_has_prefix(name, prefix) && !g_str_has_suffix(name, ".txt") &&
+            !examine(campaign, saved->pdata[i]))
+            return false;
+    }
+    uint32_t left = 0;
+    return afl_collect(campaign) && empty_inbox(campaign, &left);
+}
+
+/* The replay program knows which allocators the harnesses have. */
+static bool check_setup(Campaign *campaign) {
+    const CampaignOptions *options = campaign->options;
+    const uint8_t *regs = options->regs.count;
+    set_variable(campaign, ENV_HARNESS, options->harness->name);
+    set_variable(campaign, ENV_ALLOCATORS, options->allocators);
+    set_variable(campaign, ENV_REGS,
+                 regs[0] ? sw_format(campaign->arena, "%u,%u", regs[0], regs[1]) : NULL);
+    set_variable(campaign, "UBSAN_OPTIONS", "print_stacktrace=1");
+    const char *argv[] = {path_in(campaign, campaign->tools, "replay"), "run",
+                          options->harness->name, NULL};
+    g_autofree char *out = NULL;
+    g_autofree char *err = NULL;
+    int status = 0;
+    return run_process(campaign, argv, &out, &err, &status) &&
+           (status == 0 || sw_refuse(campaign->error, 0, "%s", g_strchomp(err)));
+}
+
+static bool begin(Campaign *campaign) {
+    campaign->start = sw_wall_clock();
+    campaign->lock = -1;
+    campaign->environment = g_get_environ();
+    campaign->known = g_string_new(NULL);
+    return find_tools(campaign) && check_setup(campaign) && store_open(campaign);
+}
+
+static bool finish(Campaign *campaign, bool well) {
+    store_close(campaign);
+    g_strfreev(campaign->environment);
+    g_string_free(campaign->known, TRUE);
+    return well;
+}
+
+/* An interrupt ends the fuzzing, and a second one the tidying. */
+static bool tidy_up(Campaign *campaign) {
+    if (!campaign->options->dir || has_enough(campaign))
+        return true;
+    *campaign->options->stop = false;
+    bool clean = false;
+    return prune(campaign, &clean) &&
+           (!clean || campaign->options->no_coverage || report_coverage(campaign));
+}
+
+bool campaign_run(SwArena *arena, const CampaignOptions *options, Results *results,
+                  SwError *error) {
+    Campaign campaign = {.arena = arena, .options = options, .results = results, .error = error};
+    if (!begin(&campaign))
+        return finish(&campaign, false);
+    bool well = add_seeds(&campaign) && resume(&campaign) &&
+                (has_enough(&campaign) || (options->logins ? run_shards : fuzz_here)(&campaign));
+    double seconds = elapsed(&campaign);
+    well = well && tidy_up(&campaign);
+    take_stock(&campaign);
+    results->seconds = seconds;
+    return finish(&campaign, well);
+}
+
+bool campaign_replay(SwArena *arena, const CampaignOptions *options, const char *const *paths,
+                     Results *results, SwError *error) {
+    Campaign campaign = {.arena = arena, .options = options, .results = results, .error = error};
+    bool well = begin(&campaign);
+    for (uint32_t i = 0; well && i < options->seeds.count; i++, results->executions++) {
+        const char *input = path_in(&campaign, campaign.work, "input");
+        well = write_file(&campaign, input, options->seeds.at[i].at, options->seeds.at[i].size) &&
+               examine_only(&campaign, input, paths[i]);
+    }
+    results->seconds = elapsed(&campaign);
+    return finish(&campaign, well);
+}

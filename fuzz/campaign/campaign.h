@@ -1,0 +1,69 @@
+/* A fuzzing campaign: engines run as child processes over a directory that outlives them.
+ * docs/fuzzing.md gives the directory's layout. */
+#ifndef SW_FUZZ_CAMPAIGN_H
+#define SW_FUZZ_CAMPAIGN_H
+
+#include "core/support/arena.h"
+#include "fuzz/harness/harness.h"
+
+#include <signal.h>
+
+typedef enum { ENGINE_LIBFUZZER, ENGINE_AFL, ENGINE_COUNT } Engine;
+
+extern const char *const engine_names[ENGINE_COUNT];
+
+typedef struct {
+    Finding finding;
+    const char *path, *replay; /* the saved case, and the command that shows it again */
+    const char *report;        /* from a sanitizer, on a replay; else NULL */
+    uint32_t instructions;     /* of a program */
+    double seconds;            /* into the campaign */
+} Discovery;
+
+typedef struct {
+    const char *folder;
+    uint32_t covered, lines;
+} Coverage;
+
+typedef struct {
+    uint64_t executions;
+    double seconds;
+    uint32_t corpus; /* inputs kept */
+    SW_VEC(Discovery) findings;
+    SW_VEC(Coverage) coverage;
+    const char *coverage_path; /* NULL if there is no report */
+    const char *warning;       /* why not, if there should have been one */
+} Results;
+
+typedef struct {
+    const Harness *harness;
+    Engine engine;
+    const char *dir; /* NULL to keep only the findings */
+    double seconds;  /* may be infinite */
+    double hang_seconds;
+    uint32_t jobs;
+    uint32_t seed; /* 0 for any */
+    bool keep_going;
+    bool no_seeds; /* leave out the built-in ones */
+    bool no_coverage;
+    SW_VEC(Bytes) seeds;
+    const char *allocators; /* as ENV_ALLOCATORS has them, or NULL */
+    SwRegLimit regs;
+    /* On many machines */
+    const char *logins; /* GNU parallel's file of them, or NULL */
+    uint32_t shards;    /* 0 for one on each job of each machine */
+    SW_VEC(const char *) shard_command;
+    /* While it runs */
+    volatile sig_atomic_t *stop;
+    void (*progress)(const Results *results, double limit);
+    void (*found)(const Discovery *discovery);
+} CampaignOptions;
+
+/* Fails only if the campaign could not be run. Whatever it found before that is in `results`. */
+bool campaign_run(SwArena *arena, const CampaignOptions *options, Results *results, SwError *error);
+
+/* Judges each of `options->seeds`, which came from `paths`, and saves nothing. */
+bool campaign_replay(SwArena *arena, const CampaignOptions *options, const char *const *paths,
+                     Results *results, SwError *error);
+
+#endif

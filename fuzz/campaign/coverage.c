@@ -1,0 +1,103 @@
+/* The lines that the corpus reaches, from a replay program built for source-based coverage. */
+#include "fuzz/campaign/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *path;
+    uint32_t covered, lines;
+    GString *missed;
+    bool in_gap; /* the last line was missed */
+} File;
+
+static Coverage *folder_of(Campaign *campaign, const char *path) {
+    const char *slash = strchr(path, '/');
+    const char *second = slash ? strchr(slash + 1, '/') : NULL;
+    const char *end = second ? second : slash ? slash : path;
+    const char *name = sw_copy_text(campaign->arena, path, (size_t)(end - path));
+    Results *results = campaign->results;
+    for (uint32_t i = 0; i < results->coverage.count; i++)
+        if (!strcmp(results->coverage.at[i].folder, name))
+            return &results->coverage.at[i];
+    SW_PUSH(campaign->arena, results->coverage, (Coverage){.folder = name});
+    return &results->coverage.at[results->coverage.count - 1];
+}
+
+/* One "DA:line,count" record. Only the first line of each run of missed ones is listed. */
+static void note_line(File *file, const char *record) {
+    char *rest = NULL;
+    unsigned long line = strtoul(record, &rest, 10);
+    bool missed = !strcmp(rest, ",0");
+    if (missed && !file->in_gap)
+        g_string_append_printf(file->missed, " %lu", line);
+    file->in_gap = missed;
+    file->covered += !missed;
+    file->lines++;
+}
+
+static void end_file(Campaign *campaign, const File *file, GString *report) {
+    if (!file->lines || g_str_has_prefix(file->path, "fuzz/"))
+        return;
+    Coverage *folder = folder_of(campaign, file->path);
+    folder->covered += file->covered;
+    folder->lines += file->lines;
+    g_string_append_printf(report, "%-40s %5.1f%% %5u %s\n", file->path,
+                           100.0 * file->covered / file->lines, file->lines,
+                           file->covered ? file->missed->str : " all");
+}
+
+static void summarise(Campaign *campaign, char *lcov, GString *report) {
+    g_string_printf(report, "%-40s %6s %5s  %s\n", "file", "run", "lines", "gaps begin at");
+    g_autoptr(GString) missed = g_string_new(NULL);
+    File file = {.path = "", .missed = missed};
+    for (const char *line; (line = strsep(&lcov, "\n"));) {
+        if (g_str_has_prefix(line, "SF:"))
+            file = (File){.path = line + 3, .missed = g_string_truncate(missed, 0)};
+        else if (g_str_has_prefix(line, "DA:"))
+            note_line(&file, line + 3);
+        else if (!strcmp(line, "end_of_record"))
+            end_file(campaign, &file, report);
+    }
+}
+
+static bool run_step(Campaign *campaign, const char *const *argv, int worst_status, char **out) {
+    g_autofree char *err = NULL;
+    int status = 0;
+    g_clear_pointer(out, g_free);
+    return run_process(campaign, argv, out, &err, &status) &&
+           ((status >= 0 && status <= worst_status) ||
+            sw_refuse(campaign->error, 0, "%s failed: %s", argv[0], g_strchomp(err)));
+}
+
+static bool measure(Campaign *campaign, char **lcov) {
+    const char *program = path_in(campaign, campaign->tools, "replay-coverage");
+    const char *raw = path_in(campaign, campaign->work, "coverage.profraw");
+    const char *merged = path_in(campaign, campaign->work, "coverage.profdata");
+    const char *run[] = {program, "corpus", campaign->options->harness->name, campaign->corpus,
+                         NULL};
+    const char *merge[] = {"llvm-profdata-14", "merge", raw, "-o", merged, NULL};
+    const char *export[] = {"llvm-cov-14", "export", "-format=lcov", "-instr-profile", merged,
+                            program,       NULL};
+    /* The replay program works inside the corpus. A whole path could hold a pattern such as %p. */
+    set_variable(campaign, "LLVM_PROFILE_FILE", "../work/coverage.profraw");
+    return run_step(campaign, run, 1, lcov) && run_step(campaign, merge, 0, lcov) &&
+           run_step(campaign, export, 0, lcov);
+}
+
+/* The campaign has done its job even if this cannot be measured. */
+bool report_coverage(Campaign *campaign) {
+    g_autofree char *lcov = NULL;
+    if (!measure(campaign, &lcov)) {
+        campaign->results->warning =
+            sw_format(campaign->arena, "no coverage report: %s", campaign->error->message);
+        return true;
+    }
+    if (!write_file(campaign, path_in(campaign, campaign->home, "coverage.lcov"), lcov,
+                    strlen(lcov)))
+        return false;
+    g_autoptr(GString) report = g_string_new(NULL);
+    summarise(campaign, lcov, report);
+    campaign->results->coverage_path = path_in(campaign, campaign->home, "coverage.txt");
+    return write_file(campaign, campaign->results->coverage_path, report->str, report->len);
+}

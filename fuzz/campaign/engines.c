@@ -1,0 +1,126 @@
+/* How libFuzzer and AFL++ are started, and where AFL++ leaves things. */
+#include "fuzz/campaign/state.h"
+#include "fuzz/harness/triage.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *const engine_names[ENGINE_COUNT] = {"libfuzzer", "afl"};
+
+static const char *const afl_variables[] = {"AFL_NO_UI",
+                                            "AFL_SKIP_CPUFREQ",
+                                            "AFL_NO_AFFINITY",
+                                            "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES",
+                                            "AFL_DISABLE_TRIM",
+                                            "AFL_FAST_CAL",
+                                            "AFL_NO_STARTUP_CALIBRATION"};
+
+SW_PRINTF(2) static void add(GStrvBuilder *argv, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_strv_builder_add(argv, text);
+}
+
+static void add_harness(const Campaign *campaign, GStrvBuilder *argv, Engine engine) {
+    add(argv, "%s/%s/%s", campaign->tools, engine_names[engine], campaign->options->harness->name);
+}
+
+/* Paths are relative to the campaign's home, since a merge passes them on through a shell. */
+static void libfuzzer_command(const Campaign *campaign, GStrvBuilder *argv, Task task,
+                              uint32_t seed) {
+    add_harness(campaign, argv, ENGINE_LIBFUZZER);
+    add(argv, "-artifact_prefix=inbox/");
+    add(argv, "-timeout=%.0f", ceil(campaign->options->hang_seconds));
+    add(argv, "-rss_limit_mb=%d", ENGINE_MEMORY_MIB);
+    add(argv, "-max_len=%d", MAX_INPUT_BYTES);
+    add(argv, "-seed=%u", seed);
+    g_strv_builder_add_many(argv, "-entropic_scale_per_exec_time=1", "-print_funcs=0", NULL);
+    if (task == TASK_SCREEN)
+        add(argv, "-runs=0");
+    if (task == TASK_MERGE)
+        g_strv_builder_add_many(argv, "-merge=1", "-merge_control_file=work/merge", "work/merged",
+                                NULL);
+    add(argv, "corpus");
+}
+
+static void afl_command(Campaign *campaign, GStrvBuilder *argv, uint32_t job, uint32_t seed) {
+    for (size_t i = 0; i < SW_COUNT(afl_variables); i++)
+        set_variable(campaign, afl_variables[i], "1");
+    set_variable(campaign, "AFL_CUSTOM_MUTATOR_LIBRARY",
+                 path_in(campaign, campaign->tools, "afl/mutator.so"));
+    g_strv_builder_add_many(argv, "afl-fuzz", "-i", "corpus", "-o", "work/afl", NULL);
+    add(argv, "-%cjob%u", job ? 'S' : 'M', job);
+    add(argv, "-t%.0f", 1000 * ceil(campaign->options->hang_seconds));
+    add(argv, "-G%d", MAX_INPUT_BYTES);
+    if (seed)
+        add(argv, "-s%u", seed);
+    add(argv, "--");
+    add_harness(campaign, argv, ENGINE_AFL);
+}
+
+const char *engine_log(const Campaign *campaign, uint32_t job) {
+    return sw_format(campaign->arena, "%s/job%u.log", campaign->work, job);
+}
+
+GPid start_engine(Campaign *campaign, Task task, uint32_t job) {
+    const CampaignOptions *options = campaign->options;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    /* A restart with the same seed would only walk into the same failure. */
+    uint32_t seed = options->seed ? options->seed + 7919 * campaign->starts++ : 0;
+    bool is_afl = task == TASK_FUZZ && options->engine == ENGINE_AFL;
+    if (is_afl)
+        afl_command(campaign, builder, job, seed);
+    else
+        libfuzzer_command(campaign, builder, task, seed);
+    set_variable(campaign, "ASAN_OPTIONS",
+                 is_afl ? QUIET_SANITIZERS ":abort_on_error=1:detect_leaks=0" : QUIET_SANITIZERS);
+    set_variable(campaign, ENV_KNOWN, campaign->known->str);
+    set_variable(campaign, ENV_COUNTER, task == TASK_MERGE ? NULL : campaign->counter);
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    return start_process(campaign, argv, engine_log(campaign, job));
+}
+
+static GPtrArray *afl_jobs(const Campaign *campaign) {
+    g_autofree char *folder = g_build_filename(campaign->work, "afl", NULL);
+    return list_folder(folder);
+}
+
+/* The most inputs that any job has in that folder of its own. */
+static uint32_t afl_count(const Campaign *campaign, const char *name) {
+    g_autoptr(GPtrArray) jobs = afl_jobs(campaign);
+    uint32_t most = 0;
+    for (guint job = 0; job < jobs->len; job++) {
+        g_autofree char *folder = g_build_filename(jobs->pdata[job], name, NULL);
+        g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+        uint32_t count = 0;
+        for (const char *entry; dir && (entry = g_dir_read_name(dir));)
+            count += g_str_has_prefix(entry, "id:") ? 1 : 0;
+        most = SW_MAX(most, count);
+    }
+    return most;
+}
+
+bool afl_has_failures(const Campaign *campaign) {
+    return afl_count(campaign, "crashes") || afl_count(campaign, "hangs");
+}
+
+uint32_t afl_queue_length(const Campaign *campaign) { return afl_count(campaign, "queue"); }
+
+bool afl_collect(Campaign *campaign) {
+    const struct {
+        const char *from, *to;
+    } moves[] = {
+        {"queue", campaign->corpus}, {"crashes", campaign->inbox}, {"hangs", campaign->inbox}};
+    g_autoptr(GPtrArray) jobs = afl_jobs(campaign);
+    for (guint job = 0; job < jobs->len; job++) {
+        for (size_t i = 0; i < SW_COUNT(moves); i++) {
+            g_autofree char *from = g_build_filename(jobs->pdata[job], moves[i].from, NULL);
+            if (!store_inputs(campaign, moves[i].to, from, "id:"))
+                return false;
+        }
+        remove_tree(jobs->pdata[job]);
+    }
+    return true;
+}

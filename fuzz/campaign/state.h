@@ -1,0 +1,104 @@
+/* What the parts of a campaign share. A function that returns false has filled in `error`. */
+#ifndef SW_FUZZ_CAMPAIGN_STATE_H
+#define SW_FUZZ_CAMPAIGN_STATE_H
+
+#include "core/support/text.h"
+#include "fuzz/campaign/campaign.h"
+
+#include <glib.h>
+
+/* Naming the functions in a report takes longer than most cases, so only a finding gets that. */
+#define QUIET_SANITIZERS "symbolize=0:quarantine_size_mb=32:malloc_context_size=0"
+
+typedef struct {
+    SwArena *arena;
+    const CampaignOptions *options;
+    Results *results;
+    SwError *error;
+    double start;
+    const char *tools; /* the folder of harness programs */
+    const char *home; /* this harness's part of the directory; it and the next three are absolute */
+    const char *corpus, *inbox, *work;
+    const char *counter;
+    const char *findings;
+    const char *temporary; /* to be removed at the end, or NULL */
+    uint64_t remote_executions;
+    int lock;
+    uint32_t starts; /* of engines */
+    char **environment;
+    GString *known; /* as ENV_KNOWN has them */
+} Campaign;
+
+static inline const char *path_in(const Campaign *campaign, const char *folder, const char *name) {
+    return sw_format(campaign->arena, "%s/%s", folder, name);
+}
+
+/* ---- store.c: the directory ---- */
+
+bool store_open(Campaign *campaign);
+void store_close(Campaign *campaign);
+
+/* The paths of a folder's entries, sorted; none if it is missing. */
+GPtrArray *list_folder(const char *folder);
+void remove_tree(const char *path);
+bool make_folder(Campaign *campaign, const char *path);
+bool write_file(Campaign *campaign, const char *path, const void *bytes, size_t size);
+
+/* Inputs are named by their SHA-1, as libFuzzer names them. */
+bool store_input(Campaign *campaign, const char *folder, Bytes bytes);
+
+/* Copies into `folder` each file of `from` whose name starts with `prefix`. */
+bool store_inputs(Campaign *campaign, const char *folder, const char *from, const char *prefix);
+
+uint64_t read_counter(const char *path);
+
+/* ---- process.c: child processes, which end when the campaign's process does ---- */
+
+bool find_tools(Campaign *campaign);
+void set_variable(Campaign *campaign, const char *name, const char *value);
+
+/* Starts `argv` in the campaign's home, with its output in `log`. Returns 0 on failure. */
+GPid start_process(Campaign *campaign, char **argv, const char *log);
+bool has_ended(GPid *process, int *wait_status);
+void stop_process(GPid *process);
+
+/* Runs `argv` to its end. `status` is its exit code, or -1 after a signal. */
+bool run_process(Campaign *campaign, const char *const *argv, char **out, char **err, int *status);
+
+/* Refuses with the last lines of `log`. */
+bool blame_log(Campaign *campaign, const char *who, const char *log);
+
+/* ---- engines.c ---- */
+
+typedef enum { TASK_FUZZ, TASK_SCREEN, TASK_MERGE } Task;
+
+/* Screening runs each input of the corpus once. Merging copies those that add coverage into the
+ * folder "merged" of `work`. Both are libFuzzer's, whatever the engine. */
+GPid start_engine(Campaign *campaign, Task task, uint32_t job);
+const char *engine_log(const Campaign *campaign, uint32_t job);
+
+/* AFL++ keeps its own folders, and goes on after a failure. */
+bool afl_has_failures(const Campaign *campaign);
+uint32_t afl_queue_length(const Campaign *campaign);
+bool afl_collect(Campaign *campaign);
+
+/* ---- findings.c ---- */
+
+/* Judges the input at `path`. A new kind of failure is reduced, saved and reported. */
+bool examine(Campaign *campaign, const char *path);
+
+/* Judges the input at `path`, and reports any failure as that of the file `name`. */
+bool examine_only(Campaign *campaign, const char *path, const char *name);
+
+/* Examines what the engines left in the inbox, and takes it out of the inbox and the corpus. */
+bool empty_inbox(Campaign *campaign, uint32_t *count);
+
+/* ---- campaign.c, coverage.c, remote.c ---- */
+
+double elapsed(const Campaign *campaign);
+bool has_enough(const Campaign *campaign);
+void pause_and_report(Campaign *campaign);
+bool report_coverage(Campaign *campaign);
+bool run_shards(Campaign *campaign);
+
+#endif

@@ -1,0 +1,138 @@
+/* The campaign's directory. Each file appears whole or not at all, so a kill loses nothing. */
+#include "fuzz/campaign/state.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#define VERSION_FILE "campaign.version"
+#define VERSION_TEXT "spillway campaign 1"
+#define LOOSE_FINDINGS "spillway-findings"
+
+static gint compare_paths(gconstpointer a, gconstpointer b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *list_folder(const char *folder) {
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));)
+        g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}
+
+static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *place) {
+    (void)info;
+    (void)kind;
+    (void)place;
+    remove(path);
+    return 0;
+}
+
+void remove_tree(const char *path) { nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }
+
+bool make_folder(Campaign *campaign, const char *path) {
+    return g_mkdir_with_parents(path, 0777) == 0 ||
+           sw_refuse(campaign->error, 0, "cannot create %s: %s", path, strerror(errno));
+}
+
+bool write_file(Campaign *campaign, const char *path, const void *bytes, size_t size) {
+    g_autoptr(GError) failure = NULL;
+    return g_file_set_contents(path, size ? bytes : "", (gssize)size, &failure) ||
+           sw_refuse(campaign->error, 0, "%s", failure->message);
+}
+
+bool store_input(Campaign *campaign, const char *folder, Bytes bytes) {
+    g_autofree char *name = g_compute_checksum_for_data(G_CHECKSUM_SHA1, bytes.at, bytes.size);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS) ||
+           write_file(campaign, path, bytes.at, bytes.size);
+}
+
+bool store_inputs(Campaign *campaign, const char *folder, const char *from, const char *prefix) {
+    g_autoptr(GPtrArray) paths = list_folder(from);
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *bytes = NULL;
+        gsize size = 0;
+        if (g_str_has_prefix(strrchr(paths->pdata[i], '/') + 1, prefix) &&
+            g_file_get_contents(paths->pdata[i], &bytes, &size, NULL) &&
+            !store_input(campaign, folder, (Bytes){(uint8_t *)bytes, size}))
+            return false;
+    }
+    return true;
+}
+
+uint64_t read_counter(const char *path) {
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    uint64_t count = 0;
+    if (g_file_get_contents(path, &bytes, &size, NULL) && size == sizeof count)
+        memcpy(&count, bytes, sizeof count);
+    return count;
+}
+
+/* A campaign deletes files under its home, so it must be sure that they are its own. */
+static bool check_version(Campaign *campaign, const char *root) {
+    const char *path = path_in(campaign, root, VERSION_FILE);
+    g_autofree char *text = NULL;
+    if (g_file_get_contents(path, &text, NULL, NULL))
+        return !strcmp(g_strstrip(text), VERSION_TEXT) ||
+               sw_refuse(campaign->error, 0, "%s does not say '%s', the only layout known", path,
+                         VERSION_TEXT);
+    if (g_file_test(campaign->home, G_FILE_TEST_EXISTS))
+        return sw_refuse(campaign->error, 0, "%s exists, and no campaign made it", campaign->home);
+    return make_folder(campaign, root) &&
+           write_file(campaign, path, VERSION_TEXT "\n", strlen(VERSION_TEXT "\n"));
+}
+
+static bool take_lock(Campaign *campaign) {
+    const char *path = path_in(campaign, campaign->home, "lock");
+    campaign->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (campaign->lock < 0)
+        return sw_refuse(campaign->error, 0, "cannot create %s: %s", path, strerror(errno));
+    return flock(campaign->lock, LOCK_EX | LOCK_NB) == 0 ||
+           sw_refuse(campaign->error, 0, "another campaign is running in %s", campaign->home);
+}
+
+static const char *choose_root(Campaign *campaign) {
+    const char *dir = campaign->options->dir;
+    g_autoptr(GError) failure = NULL;
+    g_autofree char *path =
+        dir ? g_canonicalize_filename(dir, NULL) : g_dir_make_tmp("spillway-XXXXXX", &failure);
+    if (!path) {
+        sw_refuse(campaign->error, 0, "%s", failure->message);
+        return NULL;
+    }
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    const char *root = sw_format(campaign->arena, "%s", absolute);
+    campaign->temporary = dir ? NULL : root;
+    campaign->findings = dir ? path_in(campaign, dir, "findings") : LOOSE_FINDINGS;
+    return root;
+}
+
+bool store_open(Campaign *campaign) {
+    const char *root = choose_root(campaign);
+    if (!root)
+        return false;
+    campaign->home = path_in(campaign, root, campaign->options->harness->name);
+    campaign->corpus = path_in(campaign, campaign->home, "corpus");
+    campaign->inbox = path_in(campaign, campaign->home, "inbox");
+    campaign->work = path_in(campaign, campaign->home, "work");
+    campaign->counter = path_in(campaign, campaign->home, "executions");
+    return check_version(campaign, root) && make_folder(campaign, campaign->corpus) &&
+           take_lock(campaign) && make_folder(campaign, campaign->inbox) &&
+           make_folder(campaign, campaign->work) &&
+           write_file(campaign, campaign->counter, &(uint64_t){0}, sizeof(uint64_t));
+}
+
+void store_close(Campaign *campaign) {
+    if (campaign->lock >= 0)
+        close(campaign->lock);
+    if (campaign->temporary)
+        remove_tree(campaign->temporary);
+}

@@ -1,0 +1,116 @@
+#include "fuzz/harness/harness.h"
+
+#include "core/support/arena.h"
+#include "fuzz/edit/mutate.h"
+#include "fuzz/gen/generate.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* A mutated program may never end, so its runs are short. */
+enum { TEXT_STEPS = 20000 };
+
+const Harness harnesses[] = {
+    {"allocators", judge_allocators, INPUT_PROGRAM, "sir"},
+    {"checker", judge_checker, INPUT_PROGRAM, "sir"},
+    {"dimacs", judge_dimacs, INPUT_BYTES, "col"},
+    {"moves", judge_moves, INPUT_BYTES, "bin"},
+    {"parser", judge_parser, INPUT_SIR, "sir"},
+    {0},
+};
+
+const Harness *harness_find(const char *name, SwError *error) {
+    char names[200] = "";
+    for (const Harness *harness = harnesses; harness->name; harness++) {
+        if (!strcasecmp(harness->name, name))
+            return harness;
+        strncat(names, harness == harnesses ? "" : ", ", sizeof names - strlen(names) - 1);
+        strncat(names, harness->name, sizeof names - strlen(names) - 1);
+    }
+    sw_refuse(error, 0, "there is no harness '%s'; choose from %s", name, names);
+    return NULL;
+}
+
+SwProgram *harness_parse(SwArena *arena, Bytes bytes) {
+    if (!bytes.size || !memmem(bytes.at, bytes.size, "function", strlen("function")))
+        return NULL;
+    SwProgram *program = sw_parse(arena, (const char *)bytes.at, bytes.size, NULL, &(SwError){0});
+    for (uint32_t i = 0; program && i < program->symbol_count; i++)
+        if (program->symbols[i].function && program->symbols[i].function->allocated)
+            return NULL;
+    return program;
+}
+
+static SwProgram *from_genes(SwArena *arena, SwRegLimit regs, Bytes bytes) {
+    GenOptions options = {.target = &sw_sw1600, .regs = regs};
+    return generate(arena, &options, bytes.at, SW_MIN(bytes.size, MAX_GENE_BYTES));
+}
+
+Case harness_decode(SwArena *arena, const Harness *harness, const Setup *setup, Bytes bytes) {
+    Case input = {.bytes = bytes, .trial.max_steps = THOROUGH_STEPS, .thorough = setup->thorough};
+    if (harness->input != INPUT_PROGRAM)
+        return input;
+    input.trial.allocators =
+        setup_allocators(arena, setup, bytes.size ? bytes.at[bytes.size / 2] : 0);
+    SwProgram *program = harness_parse(arena, bytes);
+    if (!program) {
+        input.program = from_genes(arena, setup->regs, bytes);
+        input.trial.wrong_ends = ~(1U << SW_RUN_EXITED);
+        return input;
+    }
+    if (setup->regs.count[SW_INT])
+        program->regs = setup->regs;
+    if (!setup->thorough)
+        input.trial.max_steps = TEXT_STEPS;
+    input.program = program;
+    return input;
+}
+
+bool harness_run(SwArena *arena, const Harness *harness, const Setup *setup, Bytes bytes,
+                 Finding *finding) {
+    Case input = harness_decode(arena, harness, setup, bytes);
+    return harness->judge(arena, &input, finding);
+}
+
+static bool replace_by_text(SwArena *arena, const SwProgram *program, Bytes *bytes, size_t room) {
+    const char *text = sw_print(arena, program);
+    size_t length = strlen(text);
+    if (length > room)
+        return false;
+    *bytes = (Bytes){memcpy(bytes->at, text, length), length};
+    return true;
+}
+
+/* Genes turn into text now and then, which opens the way to any control flow at all. */
+static void mutate_as_genes(SwArena *arena, Bytes *bytes, size_t room, Random *random) {
+    size_t most = SW_MIN(room, MAX_GENE_BYTES);
+    bytes->size = mutate_genes(bytes->at, SW_MIN(bytes->size, most), most, random);
+    if (bytes->size < MAX_GENE_BYTES / 4 && random_below(random, 256) == 0)
+        replace_by_text(arena, from_genes(arena, (SwRegLimit){0}, *bytes), bytes, room);
+}
+
+/* The parser's inputs must be wrong in every way, so most turns are the engine's. */
+static bool mutate_as_sir(SwArena *arena, Bytes *bytes, size_t room, Random *random) {
+    if (random_below(random, 32) > 0)
+        return false;
+    const SwProgram *program = harness_parse(arena, *bytes);
+    GenOptions options = {.target = &sw_sw1600, .pressure = 2, .instructions = 12};
+    program = program ? mutate_program(arena, program, random)
+                      : generate_from_seed(arena, &options, random_next(random));
+    return replace_by_text(arena, program, bytes, room);
+}
+
+bool harness_mutate(SwArena *arena, const Harness *harness, Bytes *bytes, size_t room,
+                    uint64_t seed) {
+    Random random = {seed};
+    if (harness->input != INPUT_PROGRAM)
+        return harness->input == INPUT_SIR && mutate_as_sir(arena, bytes, room, &random);
+    const SwProgram *program = harness_parse(arena, *bytes);
+    if (program)
+        replace_by_text(arena, mutate_program(arena, program, &random), bytes, room);
+    else if (bytes->size >= (size_t)HEADER_GENES * GENE_BYTES && random_below(&random, 3) == 0)
+        return false;
+    else
+        mutate_as_genes(arena, bytes, room, &random);
+    return true;
+}

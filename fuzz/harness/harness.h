@@ -1,0 +1,60 @@
+/* The fuzzing harnesses. Each is one source file here and one row of the table in harness.c, and
+ * knows nothing of the engine that drives it. */
+#ifndef SW_FUZZ_HARNESS_H
+#define SW_FUZZ_HARNESS_H
+
+#include "fuzz/edit/reduce.h"
+#include "fuzz/harness/setup.h"
+#include "fuzz/judge.h"
+
+typedef struct {
+    Bytes bytes;
+    const SwProgram *program; /* for INPUT_PROGRAM */
+    Trial trial;
+    bool thorough;
+} Case;
+
+typedef enum {
+    INPUT_BYTES,
+    INPUT_SIR,    /* any text, best if it is nearly `.sir` */
+    INPUT_PROGRAM /* the text of a valid program, or else genes for the generator */
+} InputKind;
+
+/* Returns true if all is well. */
+typedef bool HarnessJudge(SwArena *arena, const Case *input, Finding *finding);
+
+typedef struct {
+    const char *name;
+    HarnessJudge *judge;
+    InputKind input;
+    const char *extension; /* of a saved finding */
+} Harness;
+
+/* Ending with a null name. The first is the default. */
+extern const Harness harnesses[];
+
+HarnessJudge judge_allocators, judge_checker, judge_dimacs, judge_moves, judge_parser;
+
+/* The longest input; and the most of one that is read as genes. */
+enum { MAX_INPUT_BYTES = 16384, MAX_GENE_BYTES = 576 };
+
+/* More than any generated case takes. */
+enum { THOROUGH_STEPS = 50000000 };
+
+/* NULL, with an error that lists the names, if there is none. */
+const Harness *harness_find(const char *name, SwError *error);
+
+/* The program that `bytes` are the text of, if it is valid and not allocated; else NULL. */
+SwProgram *harness_parse(SwArena *arena, Bytes bytes);
+
+Case harness_decode(SwArena *arena, const Harness *harness, const Setup *setup, Bytes bytes);
+
+/* Decodes and judges. */
+bool harness_run(SwArena *arena, const Harness *harness, const Setup *setup, Bytes bytes,
+                 Finding *finding);
+
+/* Mutates `bytes` in place, within `room`. Returns false to leave this turn to the engine. */
+bool harness_mutate(SwArena *arena, const Harness *harness, Bytes *bytes, size_t room,
+                    uint64_t seed);
+
+#endif

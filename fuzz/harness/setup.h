@@ -1,0 +1,29 @@
+/* How a campaign tells a harness program what to test: through its environment, since the command
+ * line is the engine's. */
+#ifndef SW_FUZZ_SETUP_H
+#define SW_FUZZ_SETUP_H
+
+#include "core/spillway.h"
+
+#define ENV_HARNESS "SPILLWAY_HARNESS"       /* for AFL++'s mutator, which serves them all */
+#define ENV_ALLOCATORS "SPILLWAY_ALLOCATORS" /* NAME[,NAME] */
+#define ENV_REGS "SPILLWAY_REGS"             /* N,M */
+#define ENV_COUNTER "SPILLWAY_COUNTER"       /* a file whose first 8 bytes count the cases */
+#define ENV_KNOWN "SPILLWAY_KNOWN"           /* signatures to pass over, each between commas */
+
+typedef struct {
+    const SwAllocator *const *allocators; /* ending with NULL; or NULL for all, in every setting */
+    SwRegLimit regs;                      /* zeros to let each case choose */
+    bool thorough;                        /* replaying one case, so speed does not matter */
+} Setup;
+
+bool setup_from_environment(SwArena *arena, Setup *setup, SwError *error);
+
+/* The allocators for one case. `choice` picks among the settings that are not tried every time. */
+const SwAllocator *const *setup_allocators(SwArena *arena, const Setup *setup, size_t choice);
+
+/* An allocator's name with the options that select its settings, as a command line has them. */
+const char *setup_allocator_name(SwArena *arena, const char *name, const char *spill_heuristic,
+                                 bool no_optimism);
+
+#endif

@@ -1,0 +1,134 @@
+#include "fuzz/harness/triage.h"
+
+#include "core/support/arena.h"
+#include "oracles/solver/child.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+typedef struct {
+    double seconds;
+    size_t mebibytes;
+} Limits;
+
+typedef struct {
+    SwArena *arena;
+    const Harness *harness;
+    const Case *input;
+    struct {
+        Finding finding;
+        bool well;
+    } * shared; /* with the child, whose last writes outlive it */
+} Hearing;
+
+static void hear(void *context, SwChannel *channel) {
+    (void)channel;
+    const Hearing *hearing = context;
+    hearing->shared->well =
+        hearing->harness->judge(hearing->arena, hearing->input, &hearing->shared->finding);
+}
+
+static bool explain_end(SwChildEnd end, Limits limits, Finding *finding) {
+    if (end == SW_CHILD_OUT_OF_TIME)
+        return finding_set(finding, "process", "hang", "no answer in %g s", limits.seconds);
+    if (end == SW_CHILD_OUT_OF_MEMORY)
+        return finding_set(finding, "process", "memory", "more than %zu MiB in use",
+                           limits.mebibytes);
+    if (end == SW_CHILD_CRASHED)
+        return finding_set(finding, "process", "crash", "it crashed");
+    return finding_set(finding, "system", KIND_NOT_STARTED, "no process could be started");
+}
+
+static bool judge_within(SwArena *arena, const Harness *harness, const Case *input, Limits limits,
+                         Finding *finding) {
+    Hearing hearing = {arena, harness, input, NULL};
+    size_t size = sizeof *hearing.shared;
+    hearing.shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (hearing.shared == MAP_FAILED)
+        return explain_end(SW_CHILD_NOT_STARTED, limits, finding);
+    SwChildJob job = {.work = hear,
+                      .context = &hearing,
+                      .seconds = limits.seconds,
+                      .memory = limits.mebibytes << 20};
+    SwChildEnd end = sw_child_run(arena, &job);
+    bool well = hearing.shared->well;
+    *finding = hearing.shared->finding;
+    munmap(hearing.shared, size);
+    return end == SW_CHILD_FINISHED ? well : explain_end(end, limits, finding);
+}
+
+bool judge_isolated(SwArena *arena, const Harness *harness, const Case *input, double hang_seconds,
+                    Finding *finding) {
+    return judge_within(arena, harness, input, (Limits){hang_seconds, CASE_MEMORY_MIB}, finding);
+}
+
+typedef struct {
+    SwArena *arena;
+    const Harness *harness;
+    Case input;
+    Signature wanted;
+    Limits limits;
+} Search;
+
+static bool fails_alike(const Search *search, SwArena *arena, Limits limits, Finding *finding) {
+    return !judge_within(arena, search->harness, &search->input, limits, finding) &&
+           !strcmp(finding_signature(finding).text, search->wanted.text);
+}
+
+static bool program_fails(void *context, SwArena *arena, const SwProgram *program) {
+    Search *search = context;
+    search->input.program = program;
+    return fails_alike(search, arena, search->limits, &(Finding){0});
+}
+
+static bool bytes_fail(void *context, Bytes bytes) {
+    Search *search = context;
+    search->input.bytes = bytes;
+    return fails_alike(search, search->arena, search->limits, &(Finding){0});
+}
+
+/* Only the allocator to blame is tried, and a program that ended must go on ending. */
+static void narrow_trial(Search *search, const Finding *finding) {
+    Trial *trial = &search->input.trial;
+    const SwAllocator **blamed = SW_NEW(search->arena, const SwAllocator *, 2);
+    for (const SwAllocator *const *allocator = trial->allocators; *allocator; allocator++)
+        if (!strcmp((*allocator)->name, finding->allocator))
+            blamed[0] = *allocator;
+    trial->allocators = blamed;
+    if (!blamed[0] || !sw_program_function(search->input.program, "main"))
+        return;
+    SwRun run = trial_run(search->arena, search->input.program, trial);
+    trial->wrong_ends = run.end == SW_RUN_LIMIT ? 0 : 1U << SW_RUN_LIMIT;
+    trial->max_steps = SW_MIN(trial->max_steps, 2 * run.steps + 1000);
+}
+
+/* Each step towards a smaller hang or blow-up runs into the limit, so the limit is lower for the
+ * search, and the result is then held to the real one. */
+static Limits search_limits(const Finding *finding, double hang_seconds) {
+    bool hangs = !strcmp(finding->kind, "hang");
+    bool grows = !strcmp(finding->kind, "memory");
+    return (Limits){hang_seconds / (hangs ? 20 : 1), CASE_MEMORY_MIB / (grows ? 16 : 1)};
+}
+
+void reduce_failure(SwArena *arena, const Harness *harness, Case *input, Finding *finding,
+                    double hang_seconds, double seconds) {
+    Search search = {arena, harness, *input, finding_signature(finding),
+                     search_limits(finding, hang_seconds)};
+    Case reduced = *input;
+    if (input->program) {
+        narrow_trial(&search, finding);
+        /* With fewer registers an allocator might refuse with good reason. */
+        Interest interest = {program_fails, &search, seconds, !strcmp(finding->judge, "allocator")};
+        reduced.program = reduce_program(arena, input->program, &interest);
+    } else {
+        reduced.bytes.at = sw_copy(arena, input->bytes.at, input->bytes.size, 1);
+        reduce_bytes(arena, &reduced.bytes, bytes_fail, &search, seconds);
+    }
+    search.input.program = reduced.program;
+    search.input.bytes = reduced.bytes;
+    Finding last = {0};
+    if (fails_alike(&search, arena, (Limits){hang_seconds, CASE_MEMORY_MIB}, &last)) {
+        *input = reduced;
+        *finding = last;
+    }
+}

@@ -1,0 +1,65 @@
+#include "fuzz/judge.h"
+
+#include "core/ir/validate.h"
+
+static SwFunction *judge_function(SwArena *arena, const SwFunction *fn,
+                                  const SwAllocator *allocator, const SwWeights *weights,
+                                  Finding *finding) {
+    SwError error = {0};
+    SwProblem problem = sw_problem(arena, fn, fn->program->regs);
+    if (weights)
+        problem.weights = *weights;
+    SwFunction *allocated = sw_allocate(arena, allocator, &problem, &error);
+    if (!allocated) {
+        finding_from_error(finding, "allocator", &error);
+    } else if (!sw_validate_function(arena, allocated, NULL, &error)) {
+        finding_set(finding, "validator", "malformed", "%s", error.message);
+    } else if (!sw_check(arena, fn, allocated, problem.regs, &error)) {
+        finding_from_error(finding, "checker", &error);
+    } else {
+        (void)sw_cost(&problem, allocated); /* for the sanitizers to watch */
+        return allocated;
+    }
+    return NULL;
+}
+
+SwProgram *judge_allocation(SwArena *arena, const SwProgram *program, const SwAllocator *allocator,
+                            const SwWeights *weights, Finding *finding) {
+    finding_blame(finding, allocator->name);
+    SwProgram *result = sw_program_copy(arena, program);
+    for (SwSymbol *symbol = result->symbols; symbol < result->symbols + result->symbol_count;
+         symbol++) {
+        if (!symbol->function)
+            continue;
+        symbol->function = judge_function(arena, symbol->function, allocator, weights, finding);
+        if (!symbol->function)
+            return NULL;
+    }
+    return result;
+}
+
+SwRun trial_run(SwArena *arena, const SwProgram *program, const Trial *trial) {
+    return sw_run(arena, program,
+                  &(SwRunOptions){.max_steps = trial->max_steps, .max_memory = trial->max_memory});
+}
+
+bool judge_case(SwArena *arena, const SwProgram *program, const Trial *trial, Finding *finding) {
+    finding_blame(finding, "");
+    bool runs = sw_program_function(program, "main");
+    SwRun before = runs ? trial_run(arena, program, trial) : (SwRun){0};
+    if (trial->wrong_ends >> before.end & 1)
+        return finding_set(finding, "generator", "no-exit", "%s", before.message);
+    for (const SwAllocator *const *allocator = trial->allocators; *allocator; allocator++) {
+        SwProgram *allocated =
+            judge_allocation(arena, program, *allocator, trial->weights, finding);
+        if (!allocated)
+            return false;
+        if (!runs)
+            continue;
+        SwError error = {0};
+        SwRun after = trial_run(arena, allocated, trial);
+        if (!sw_compare_runs(&before, &after, &error))
+            return finding_from_error(finding, "interpreter", &error);
+    }
+    return true;
+}
