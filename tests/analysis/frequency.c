@@ -1,0 +1,81 @@
+#include "core/analysis/cfg.h"
+#include "core/support/text.h"
+#include "fuzz/random.h"
+#include "tests/support/support.h"
+
+static SwFrequencies conserved(const SwFunction *fn) {
+    SwFrequencies counts = sw_estimate_frequencies(test_arena(), fn);
+    uint64_t *in = SW_NEW(test_arena(), uint64_t, fn->block_count);
+    in[0] = counts.unit;
+    for (uint32_t edge = 0; edge < fn->edge_count; edge++)
+        in[fn->edges[edge].to] += counts.edges[edge];
+    for (uint32_t block = 0; block < fn->block_count; block++) {
+        uint64_t out = counts.exits[block];
+        for (uint32_t i = 0; i < fn->blocks[block].edge_count; i++)
+            out += counts.edges[fn->blocks[block].first_edge + i];
+        if (in[block] != out || out != counts.blocks[block] || out > 200000000000)
+            cr_assert_fail("block %u: %lu in, %lu out", block, in[block], out);
+    }
+    return counts;
+}
+
+static double runs(const char *text, uint32_t block) {
+    SwFrequencies counts = conserved(test_function(text));
+    return (double)counts.blocks[block] / (double)counts.unit;
+}
+
+Test(frequency, loops_run_ten_times_unless_weights_say_otherwise) {
+    const char *nest =
+        "function @f {\nbr a\na: br b\nb: bne $31, b, c\nc: bne $31, a, d\nd: ret\ne: br a\n}";
+    const double expected[] = {1, 10, 100, 10, 1, 0};
+    for (uint32_t block = 0; block < 6; block++)
+        cr_assert_float_eq(runs(nest, block), expected[block], 1e-9);
+    cr_assert_float_eq(
+        runs("function @f {\nbr a\na: bne $31, a weight 999, b weight 1\nb: ret\n}", 1), 1000,
+        1e-9);
+    cr_assert_float_eq(runs("function @f {\nbr a\na: br a\n}", 1), 10, 1e-9);
+    cr_assert_lt(runs("function @f {\nbne $31, a, b\na: trap\nb: ret\n}", 1), 0.002);
+}
+
+static SwFunction *random_graph(Random *random) {
+    uint32_t count = 2 + random_below(random, 14);
+    SwText text = sw_text_new(test_arena());
+    sw_text_put(&text, "function @f {\n");
+    for (uint32_t block = 0; block < count; block++) {
+        uint32_t edges = random_below(random, 4);
+        sw_text_printf(&text, "b%u: %s", block, edges ? "switch $31" : "ret");
+        while (edges--)
+            sw_text_printf(&text, ", b%u weight %u", 1 + random_below(random, count - 1),
+                           block % 3 ? 0 : random_below(random, 1000));
+        sw_text_put(&text, "\n");
+    }
+    sw_text_put(&text, "}");
+    return test_function(text.chars);
+}
+
+Test(frequency, flow_is_conserved_and_only_back_edges_lead_back_in_any_graph) {
+    Random random = {7};
+    for (int round = 0; round < 1000; round++) {
+        SwFunction *fn = random_graph(&random);
+        conserved(fn);
+        SwCfg cfg = sw_cfg(test_arena(), fn);
+        for (uint32_t edge = 0; edge < fn->edge_count; edge++) {
+            uint32_t from = cfg.preds.edge_from[edge];
+            uint32_t to = fn->edges[edge].to;
+            if (cfg.place[from] != SW_NONE && cfg.place[to] <= cfg.place[from])
+                cr_assert(cfg.loop[to] == to && sw_loop_holds(&cfg, to, from));
+        }
+        sw_arena_reset(test_arena());
+    }
+}
+
+Test(frequency, a_very_deep_nest_stays_under_the_cap) {
+    enum { DEPTH = 2000 };
+    SwText text = sw_text_new(test_arena());
+    sw_text_put(&text, "function @f {\nbr h0\n");
+    for (int i = 0; i < DEPTH; i++)
+        sw_text_printf(&text, "h%d: br h%d\nt%d: bne $31, h%d, t%d\n", i, i + 1, i + 1, i, i);
+    sw_text_printf(&text, "h%d: br t%d\nt0: ret\n}", DEPTH, DEPTH);
+    SwFrequencies counts = conserved(test_function(text.chars));
+    cr_assert_gt(counts.blocks[2 * DEPTH + 1], 1000 * counts.unit);
+}
