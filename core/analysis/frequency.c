@@ -84,7 +84,8 @@ static bool set_trips(Estimate *estimate, double haste) {
         estimate->trips[block] = 1;
         if (cfg->loop[block] == block && cfg->depth[block] <= MAX_DEPTH) {
             double leaves = 1 - send_one_run(estimate, i, cfg->size[block]);
-            estimate->trips[block] = leaves > 1e-12 ? 1 / leaves : TRIPS;
+            /* An endless loop gets one more trip later, when its arrivals are sent out. */
+            estimate->trips[block] = leaves > 1e-12 ? 1 / leaves : TRIPS - 1;
         }
     }
     send_one_run(estimate, 0, cfg->reachable);
