@@ -103,6 +103,7 @@ static const SwOperation *enter(SwMachine *m, SwCode *code, const SwOperation *c
     callee->code = code;
     callee->caller = caller;
     callee->serial = ++m->serials;
+    callee->callbacks = m->callbacks;
     callee->first_value = first_value;
     push_objects(m, callee, caller ? m->top->areas[SW_AREA_OUTGOING] : 0);
     m->top = callee;

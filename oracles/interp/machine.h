@@ -18,6 +18,7 @@ typedef struct {
     SwCode *code;
     const SwOperation *caller; /* its call; NULL when the library or sw_run called */
     uint64_t serial;           /* no two activations of a run have the same */
+    uint32_t callbacks;        /* how many were under way when it began */
     size_t first_value;        /* in the machine's `values` */
     size_t first_page;         /* of its objects in SW_SPACE_STACK */
     size_t first_alloca;       /* likewise */

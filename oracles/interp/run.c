@@ -2,6 +2,7 @@
 #include "core/ir/ir.h"
 #include "oracles/interp/libc/library.h"
 
+#include <locale.h>
 #include <stdlib.h>
 
 #define FIRST_STACK_POINTER (1ULL << (SW_SPACE_BITS - 1))
@@ -36,9 +37,15 @@ static _Noreturn void start(SwMachine *m) {
     sw_exit(m, sw_call_address(m, m->addresses[entry], args, SW_COUNT(args)));
 }
 
+/* The library leans on the host's, which must not follow the locale of our caller. */
 static void run_until_stopped(SwMachine *m) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    locale_t outer = uselocale(plain);
     if (!setjmp(m->stop))
         start(m);
+    uselocale(outer);
+    if (plain)
+        freelocale(plain);
 }
 
 static SwMachine *new_machine(SwArena *arena, const SwProgram *program,

@@ -11,7 +11,7 @@
 const SwBuiltin *sw_find_builtin(const char *name) {
     static const SwBuiltin *const tables[] = {sw_printf_h, sw_string_h, sw_stdlib_h, sw_stdio_h,
                                               sw_math_h,   sw_strto_h,  sw_ctype_h,  sw_scanf_h,
-                                              sw_setjmp_h, sw_time_h};
+                                              sw_setjmp_h, sw_time_h,   sw_random_h, sw_complex_h};
     for (size_t i = 0; i < SW_COUNT(tables); i++)
         for (const SwBuiltin *builtin = tables[i]; builtin->name; builtin++)
             if (!strcmp(builtin->name, name))

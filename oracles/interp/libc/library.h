@@ -9,12 +9,17 @@
 enum {
     SW_ENOENT = 2,
     SW_EBADF = 9,
+    SW_EDEADLK = 11,
     SW_ENOMEM = 12,
     SW_EINVAL = 22,
     SW_ESPIPE = 29,
     SW_EDOM = 33,
     SW_ERANGE = 34,
-    SW_EOVERFLOW = 112
+    SW_EAGAIN = 35,
+    SW_ETIMEDOUT = 60,
+    SW_ENOSYS = 78,
+    SW_EOVERFLOW = 112,
+    SW_EILSEQ = 116
 };
 
 #define SW_EOF UINT64_MAX
@@ -43,8 +48,9 @@ typedef struct SwBuiltin {
 #define SW_BUILTIN(name, run, returns) SW_VARIANT(name, run, returns, 0)
 /* clang-format on */
 
-extern const SwBuiltin sw_ctype_h[], sw_math_h[], sw_printf_h[], sw_scanf_h[], sw_setjmp_h[],
-    sw_stdio_h[], sw_stdlib_h[], sw_string_h[], sw_strto_h[], sw_time_h[];
+extern const SwBuiltin sw_complex_h[], sw_ctype_h[], sw_math_h[], sw_printf_h[], sw_scanf_h[],
+    sw_random_h[], sw_setjmp_h[], sw_stdio_h[], sw_stdlib_h[], sw_string_h[], sw_strto_h[],
+    sw_time_h[];
 
 /* Objects that the library makes when they are first asked for. */
 typedef enum {
@@ -65,7 +71,7 @@ typedef struct SwLibrary {
     uint64_t owned[SW_OWN_COUNT];
     uint64_t second_result;
     size_t input_used;
-    bool input_ended;
+
     SW_VEC(uint8_t) unread; /* by ungetc, last first */
     uint64_t next_token;    /* of strtok */
     SW_VEC(uint64_t) exit_handlers;
@@ -77,6 +83,7 @@ typedef struct SwLibrary {
     uint64_t *jump_values;
     size_t jump_value_room;
     uint64_t jump_serials;
+    char error_text[32];
     char *buffer; /* for one call's text */
     size_t buffer_room;
 } SwLibrary;
@@ -146,6 +153,9 @@ const char *sw_error_text(SwMachine *m, int error);
 
 /* 0, 1 or 2 for a FILE pointer. */
 int sw_stream_of(SwMachine *m, uint64_t file);
+
+/* Fails, with errno set, unless the stream is 1 or 2. */
+bool sw_put_bytes(SwMachine *m, int stream, const void *bytes, size_t length);
 
 /* The next byte of standard input, or -1; and its undoing. */
 int sw_read_byte(SwMachine *m);
