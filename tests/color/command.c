@@ -14,7 +14,8 @@ static json_int_t number(const json_t *json, const char *key) {
 }
 
 static char *graph_file(SwGraph graph) {
-    return test_file("graph.col", sw_dimacs_write(test_arena(), &graph));
+    const char *name = sw_format(test_arena(), "%u-vertices.col", graph.key_count);
+    return test_file(name, sw_dimacs_write(test_arena(), &graph));
 }
 
 /* Checks the printed colouring against the file's own lines, without the product's reader. */
