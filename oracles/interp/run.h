@@ -23,6 +23,9 @@ typedef struct {
     bool profile;
     /* If set, receives what the program writes to stream 1 or 2, which is then not kept. */
     void (*write)(void *context, int stream, const char *bytes, size_t length);
+    /* If set, gives the standard input that follows `input`, when the program asks for it. It
+     * returns how many bytes it put in `buffer`, or 0 at the end. */
+    size_t (*read)(void *context, char *buffer, size_t room);
     void *context;
 } SwRunOptions;
 
@@ -58,6 +61,7 @@ typedef struct {
     size_t errors_length;
     uint64_t time;        /* the steps counted against max_steps, a whole block at a time */
     bool out_of_steps;    /* which limit it met: the steps, rather than memory or stack */
+    bool aborted;         /* its trap was a call of abort, or a failed assertion */
     uint64_t output_hash; /* of both streams, kept or not */
     uint64_t memory_hash; /* of the globals, the heap and what opaque instructions were given */
     SwPoisonUse poison;

@@ -70,7 +70,9 @@ typedef enum {
 typedef struct SwLibrary {
     uint64_t owned[SW_OWN_COUNT];
     uint64_t second_result;
-    size_t input_used;
+    const char *input; /* what is at hand of standard input; NULL before the first read */
+    size_t input_left;
+    char *input_buffer; /* for the `read` option */
 
     SW_VEC(uint8_t) unread; /* by ungetc, last first */
     uint64_t next_token;    /* of strtok */

@@ -6,6 +6,7 @@
 #define FILE_BYTES 216ULL
 #define FILE_AT_END 0x10
 #define STREAMS 3
+#define READ_BYTES 4096
 
 static uint64_t file_of(SwMachine *m, int stream) {
     return sw_owned(m, SW_OWN_FILES, STREAMS * FILE_BYTES) + (uint64_t)stream * FILE_BYTES;
@@ -91,8 +92,26 @@ static uint64_t do_perror(SwMachine *m) {
 
 /* ---- Input ---- */
 
+static bool is_at_end(SwMachine *m, int stream) {
+    return sw_peek(m, file_of(m, stream), 4) & FILE_AT_END;
+}
+
 static void set_at_end(SwMachine *m, bool at_end) {
     sw_poke(m, file_of(m, 0), at_end ? FILE_AT_END : 0, 4);
+}
+
+static bool refill(SwMachine *m, SwLibrary *library) {
+    const SwRunOptions *options = m->options;
+    if (!library->input && options->input && options->input_length) {
+        library->input = options->input;
+        library->input_left = options->input_length;
+    } else if (options->read && !is_at_end(m, 0)) {
+        if (!library->input_buffer)
+            library->input_buffer = SW_NEW(m->arena, char, READ_BYTES);
+        library->input = library->input_buffer;
+        library->input_left = options->read(options->context, library->input_buffer, READ_BYTES);
+    }
+    return library->input_left;
 }
 
 int sw_read_byte(SwMachine *m) {
@@ -100,10 +119,12 @@ int sw_read_byte(SwMachine *m) {
     sw_spend(m, 1);
     if (library->unread.count)
         return library->unread.at[--library->unread.count];
-    if (m->options->input && library->input_used < m->options->input_length)
-        return (uint8_t)m->options->input[library->input_used++];
-    set_at_end(m, true);
-    return -1;
+    if (!library->input_left && !refill(m, library)) {
+        set_at_end(m, true);
+        return -1;
+    }
+    library->input_left--;
+    return (uint8_t)*library->input++;
 }
 
 void sw_unread_byte(SwMachine *m, int byte) {
@@ -195,9 +216,7 @@ static uint64_t do_getdelim(SwMachine *m) {
 
 /* ---- The state of streams ---- */
 
-static uint64_t do_feof(SwMachine *m) {
-    return (sw_peek(m, file_of(m, stream_arg(m, 0)), 4) & FILE_AT_END) != 0;
-}
+static uint64_t do_feof(SwMachine *m) { return is_at_end(m, stream_arg(m, 0)); }
 
 static uint64_t do_clearerr(SwMachine *m) {
     sw_poke(m, file_of(m, stream_arg(m, 0)), 0, 4);

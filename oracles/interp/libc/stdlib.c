@@ -165,7 +165,11 @@ void sw_exit(SwMachine *m, uint64_t result) {
 
 static uint64_t do_exit(SwMachine *m) { sw_exit(m, sw_sext32(sw_arg(m, 0))); }
 static uint64_t exit_at_once(SwMachine *m) { sw_stop_exited(m, sw_sext32(sw_arg(m, 0))); }
-static uint64_t do_abort(SwMachine *m) { sw_stop(m, SW_RUN_TRAPPED, "the program aborted"); }
+
+static uint64_t do_abort(SwMachine *m) {
+    m->run.aborted = true;
+    sw_stop(m, SW_RUN_TRAPPED, "the program aborted");
+}
 
 static uint64_t do_atexit(SwMachine *m) {
     SwLibrary *library = sw_library(m);
@@ -176,6 +180,7 @@ static uint64_t do_atexit(SwMachine *m) {
 }
 
 static uint64_t do_assert_fail(SwMachine *m) {
+    m->run.aborted = true;
     sw_stop(m, SW_RUN_TRAPPED, "the assertion `%s' failed, at %s:%d", sw_string(m, sw_arg(m, 0)),
             sw_string(m, sw_arg(m, 1)), sw_int_arg(m, 2));
 }
