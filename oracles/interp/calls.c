@@ -223,7 +223,11 @@ const SwOperation *sw_do_return(SwMachine *m) {
     if (!caller && m->carried && sw_registers(m)[sw_first_reg(m->carried)] == SW_POISON)
         sw_note_poison(m);
     sw_pop_objects(&m->memory, m->top->first_page);
-    m->top = --m->depth ? m->top - 1 : NULL;
+    if (!--m->depth) {
+        m->top = NULL;
+        return NULL;
+    }
+    m->top--;
     return caller ? sw_resume(m, caller) : NULL;
 }
 

@@ -45,7 +45,8 @@ uint64_t sw_heap_allocate(SwMachine *m, uint64_t size, uint64_t align) {
     uint64_t start = sw_page_address(SW_SPACE_HEAP, first) + (first * 16ULL * 37 & MAX_SKEW);
     SwPage entry = {sw_round_up(start, align), bytes, (uint32_t)size, (uint32_t)size, SW_NONE, cls};
     SwPage *pages = m->memory.spaces[SW_SPACE_HEAP].pages + first;
-    for (uint32_t i = 0; i < 1U << cls; i++)
+    pages[0] = entry;
+    for (uint32_t i = 1; i < 1U << cls; i++)
         pages[i] = entry;
     return entry.base;
 }

@@ -150,7 +150,8 @@ static size_t format_date(SwMachine *m, const char *format, const int32_t *tm) {
         }
         char flag = 0;
         for (format++; format[1] && strchr("_-0^#EO", *format); format++)
-            flag = strchr("EO", *format) ? flag : *format;
+            if (!strchr("EO", *format))
+                flag = *format;
         length += format_field(text, tm, flag, *format);
     }
     return length;
