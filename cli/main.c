@@ -17,6 +17,8 @@ static const struct {
     {"verify", command_verify, "Check an allocation that was made elsewhere"},
     {"color", command_color, "Find the chromatic number of a DIMACS graph"},
     {"gen", command_gen, "Write a random program"},
+    {"fuzz", command_fuzz, "Search for an input that breaks an allocator"},
+    {"reduce", command_reduce, "Shrink a program on which an allocator fails"},
 };
 
 static void print_usage(FILE *stream) {
