@@ -5,7 +5,9 @@
 #include "cli/judged.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 typedef struct {
     bool stats;
@@ -24,6 +26,13 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
 static void write_through(void *context, int stream, const char *bytes, size_t length) {
     (void)context;
     fwrite(bytes, 1, length, stream == 1 ? stdout : stderr);
+}
+
+static size_t read_through(void *context, char *buffer, size_t room) {
+    (void)context;
+    fflush(stdout);
+    ssize_t got = read(STDIN_FILENO, buffer, room);
+    return got > 0 ? (size_t)got : 0;
 }
 
 static void print_stats(const SwRun *run) {
@@ -58,6 +67,7 @@ static int run_program(const Options *options, const Request *request) {
                                        .argv = options->files.at,
                                        .max_steps = options->max_steps,
                                        .max_memory = options->max_memory,
+                                       .read = read_through,
                                        .write = write_through});
     if (request->stats)
         print_stats(&run);
@@ -67,7 +77,8 @@ static int run_program(const Options *options, const Request *request) {
         sw_finding(&error, "run", "%s", run.message);
     else
         sw_refuse(&error, 0, "%s", run.message);
-    return cli_report(path, &error);
+    int code = cli_report(path, &error);
+    return run.aborted ? 128 + SIGABRT : code;
 }
 
 int command_run(int argc, char **argv) {

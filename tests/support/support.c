@@ -60,7 +60,7 @@ char *test_path(const char *name) {
 
 char *test_file(const char *name, const char *text) {
     char *path = test_path(name);
-    cr_assert(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+    cr_assert(g_file_set_contents(path, text, -1, NULL));
     return path;
 }
 
