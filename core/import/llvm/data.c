@@ -71,8 +71,7 @@ SwData *sw_llvm_data(SwImporter *im, LLVMValueRef global) {
     LLVMValueRef initialiser = LLVMGetInitializer(global);
     uint32_t size = sw_llvm_object_size(im, LLVMTypeOf(initialiser), 1);
     Image image = {.im = im, .self = sw_llvm_symbol(im, global)};
-    if (!LLVMIsNull(initialiser))
-        image.bytes = SW_NEW(im->local, uint8_t, size);
+    image.bytes = SW_NEW(im->local, uint8_t, size);
     /* Whatever instructions a constant expression needs land here, and go no further. */
     sw_lower_enter(im->lo, sw_lower_block(im->lo), NULL, 0);
     put(&image, initialiser, 0);

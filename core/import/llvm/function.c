@@ -15,7 +15,7 @@ typedef struct {
     SwImporter *im;
     SwLowering *lo;
     SwMap block_ids;
-    SW_VEC(Block) blocks;
+    Block *blocks;
     SwMap incoming; /* by Way: the phi's index for it */
     uint32_t current;
     uint32_t passed; /* a block before this one, if reached only now, goes in `overdue` */
@@ -37,8 +37,9 @@ static LLVMValueRef next_phi(LLVMValueRef phi) {
 
 static void index_block(Walk *walk, LLVMBasicBlockRef block) {
     SwArena *arena = walk->im->local;
-    *sw_map_at(arena, &walk->block_ids, &block, sizeof block) = sw_lower_block(walk->lo);
-    SW_PUSH(arena, walk->blocks, (Block){.source = block});
+    uint32_t id = sw_lower_block(walk->lo);
+    *sw_map_at(arena, &walk->block_ids, &block, sizeof block) = id;
+    walk->blocks[id].source = block;
     for (LLVMValueRef phi = first_phi(block); phi; phi = next_phi(phi)) {
         for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
             Way way = {phi, LLVMGetIncomingBlock(phi, i)};
@@ -49,9 +50,9 @@ static void index_block(Walk *walk, LLVMBasicBlockRef block) {
 
 static uint32_t reach(Walk *walk, LLVMBasicBlockRef block) {
     uint32_t id = sw_map_get(&walk->block_ids, &block, sizeof block);
-    if (!walk->blocks.at[id].reached && id < walk->passed)
+    if (!walk->blocks[id].reached && id < walk->passed)
         SW_PUSH(walk->im->local, walk->overdue, id);
-    walk->blocks.at[id].reached = true;
+    walk->blocks[id].reached = true;
     return id;
 }
 
@@ -60,7 +61,7 @@ static SwJump jump_to(Walk *walk, LLVMBasicBlockRef block) {
     SwImporter *im = walk->im;
     SwIds args = {0};
     for (LLVMValueRef phi = first_phi(block); phi; phi = next_phi(phi)) {
-        Way way = {phi, walk->blocks.at[walk->current].source};
+        Way way = {phi, walk->blocks[walk->current].source};
         SwShape shape = sw_llvm_shape(im, LLVMTypeOf(phi));
         const SwWord *words = sw_llvm_value(
             im, LLVMGetIncomingValue(phi, sw_map_get(&walk->incoming, &way, sizeof way)));
@@ -122,7 +123,7 @@ static void lower_branch(Walk *walk, LLVMValueRef branch) {
  * the case that is taken are computed. */
 static uint32_t landing(Walk *walk, LLVMBasicBlockRef target, SwIds *pending) {
     uint32_t id = reach(walk, target);
-    Block *block = &walk->blocks.at[id];
+    Block *block = &walk->blocks[id];
     if (!first_phi(target))
         return id;
     if (block->landing_from != walk->current + 1) {
@@ -135,7 +136,7 @@ static uint32_t landing(Walk *walk, LLVMBasicBlockRef target, SwIds *pending) {
 
 static void fill_landings(Walk *walk, SwIds pending) {
     for (uint32_t i = 0; i < pending.count; i++) {
-        const Block *block = &walk->blocks.at[pending.at[i]];
+        const Block *block = &walk->blocks[pending.at[i]];
         sw_lower_enter(walk->lo, block->landing, NULL, 0);
         sw_lower_jump(walk->lo, jump_to(walk, block->source));
     }
@@ -240,7 +241,7 @@ static void check_size(SwImporter *im) {
 
 static void lower_block(Walk *walk, uint32_t id) {
     SwImporter *im = walk->im;
-    LLVMBasicBlockRef block = walk->blocks.at[id].source;
+    LLVMBasicBlockRef block = walk->blocks[id].source;
     walk->current = id;
     enter(walk, block);
     if (id == 0) {
@@ -266,14 +267,15 @@ SwFunction *sw_llvm_function(SwImporter *im, LLVMValueRef function) {
     im->value_ids = (SwMap){0};
     memset(&im->values, 0, sizeof im->values);
     sw_llvm_declare_objects(im, function);
-    Walk walk = {.im = im, .lo = im->lo};
+    uint32_t count = LLVMCountBasicBlocks(function);
+    Walk walk = {.im = im, .lo = im->lo, .blocks = SW_NEW(im->local, Block, count)};
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
          block = LLVMGetNextBasicBlock(block))
         index_block(&walk, block);
     reach(&walk, LLVMGetEntryBasicBlock(function));
-    while (walk.passed < walk.blocks.count) {
+    while (walk.passed < count) {
         uint32_t id = walk.passed++;
-        if (walk.blocks.at[id].reached)
+        if (walk.blocks[id].reached)
             lower_block(&walk, id);
         while (walk.overdue.count)
             lower_block(&walk, walk.overdue.at[--walk.overdue.count]);

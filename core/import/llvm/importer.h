@@ -30,8 +30,9 @@ typedef struct {
     LLVMTargetDataRef layout;
     SwProgramBuilder program;
     SwPool pool;
-    SwMap symbols; /* by LLVM global */
-    SwMap labels;  /* by LLVM block: the number that stands for its address */
+    SwMap symbols;     /* by LLVM global */
+    SwMap labels;      /* by LLVM block: the number that stands for its address */
+    SwMap small_types; /* those whose sizes are known not to have wrapped around */
     SwMap shape_ids;
     SW_VEC(SwShape) shapes;
 

@@ -101,14 +101,13 @@ static SwWord *math(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
                             sw_llvm_call_math(im, self->name, call, LLVMGetNumArgOperands(call)));
 }
 
+/* libgcc multiplies repeatedly, which rounds differently from pow. */
 static SwWord *integer_power(SwImporter *im, LLVMValueRef call, const Intrinsic *self) {
     (void)self;
-    unsigned bits = sw_llvm_bits(im, call);
+    const char *name = sw_llvm_bits(im, call) == 32 ? "__powisf2" : "__powidf2";
     SwWord args[2] = {sw_llvm_word(im, call, 0)};
-    SwInt exponent = sw_int_of(im->lo, 64, sw_llvm_long(im, call, 1, true));
-    args[1] = sw_real_from_int(im->lo, exponent, true, bits);
-    return sw_llvm_one_word(
-        im, sw_lower_library_call(im->lo, bits == 32 ? "powf" : "pow", args, 2, SW_FLOAT));
+    args[1] = sw_llvm_long(im, call, 1, true);
+    return sw_llvm_one_word(im, sw_lower_library_call(im->lo, name, args, 2, SW_FLOAT));
 }
 
 /* Pointer operand `index` of memcpy, memmove or memset. */

@@ -81,17 +81,34 @@ static void flatten(Flattening *f, LLVMTypeRef type, uint64_t offset) {
     }
 }
 
-/* LLVM's sizes wrap around, so a huge array is caught on the way down. */
+static _Noreturn void refuse_size(SwImporter *im) {
+    sw_llvm_refuse(im, "an object is larger than the limit of %u MiB", SW_MAX_OBJECT_BYTES >> 20);
+}
+
+/* LLVM's sizes wrap around, and its C API cuts an array's length to 32 bits. So the size of a type
+ * is believed only when every type within it is small. */
+static void check_size(SwImporter *im, LLVMTypeRef type) {
+    uint32_t *checked = sw_map_at(im->scratch, &im->small_types, &type, sizeof type);
+    if (*checked != SW_NONE)
+        return;
+    *checked = true;
+    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
+        LLVMTypeRef element = LLVMGetElementType(type);
+        if (LLVMArrayType(element, LLVMGetArrayLength(type)) != type)
+            refuse_size(im);
+        sw_llvm_object_size(im, element, LLVMGetArrayLength(type));
+    }
+    for (uint64_t i = 0; is_struct(type) && i < sw_llvm_member_count(type); i++)
+        sw_llvm_object_size(im, sw_llvm_member_type(type, i), 1);
+}
+
 uint32_t sw_llvm_object_size(SwImporter *im, LLVMTypeRef type, uint64_t count) {
     if (!LLVMTypeIsSized(type))
         sw_llvm_refuse(im, "an object of an opaque type is not supported");
+    check_size(im, type);
     uint64_t size = sw_llvm_size(im, type);
-    bool fits = size <= SW_MAX_OBJECT_BYTES && (!size || count <= SW_MAX_OBJECT_BYTES / size);
-    if (fits && LLVMGetTypeKind(type) == LLVMArrayTypeKind && LLVMGetArrayLength(type))
-        sw_llvm_object_size(im, LLVMGetElementType(type), LLVMGetArrayLength(type));
-    if (!fits)
-        sw_llvm_refuse(im, "an object is larger than the limit of %u MiB",
-                       SW_MAX_OBJECT_BYTES >> 20);
+    if (size && count > SW_MAX_OBJECT_BYTES / size)
+        refuse_size(im);
     return (uint32_t)(size * count);
 }
 
@@ -108,7 +125,10 @@ SwShape sw_llvm_shape(SwImporter *im, LLVMTypeRef type) {
 
 unsigned sw_llvm_bits(SwImporter *im, LLVMValueRef value) {
     SwShape shape = sw_llvm_shape(im, LLVMTypeOf(value));
-    return 64 * (shape.count - 1) + shape.at[shape.count - 1].type.bits;
+    unsigned bits = 0;
+    for (uint32_t i = 0; i < shape.count; i++)
+        bits += shape.at[i].type.bits;
+    return bits;
 }
 
 SwWord *sw_llvm_new_words(SwImporter *im, uint32_t count) {
