@@ -2,7 +2,7 @@
 #ifndef SW_ALLOC_SLOTS_H
 #define SW_ALLOC_SLOTS_H
 
-#include "core/analysis/liveness.h"
+#include "core/analysis/webs.h"
 
 typedef struct {
     SwLoc *of_var; /* meaningful for the variables that asked */
@@ -13,5 +13,8 @@ typedef struct {
  * that are copied to one another share a slot where they can, the busiest copies first. */
 SwSlots sw_assign_slots(SwArena *arena, const SwProblem *problem, const SwLiveness *liveness,
                         const bool *wanted);
+
+/* Gives each extent that is not empty a slot, which no extent that overlaps it has. */
+SwSlots sw_pack_slots(SwArena *arena, const SwSpan *extents, uint32_t count);
 
 #endif

@@ -4,8 +4,7 @@
 #include "core/alloc/briggs/coalesce.h"
 #include "core/alloc/briggs/rewrite.h"
 #include "core/alloc/briggs/spill.h"
-#include "core/support/error.h"
-#include "core/target/target.h"
+#include "core/alloc/common.h"
 
 typedef struct {
     const SwBriggsSettings *settings;
@@ -19,14 +18,6 @@ typedef struct {
     uint32_t *merged_into;
     SwColorTrial trial;
 } Briggs;
-
-/* Preserved registers that the function would not otherwise have to save. */
-static SwRegSet costly_regs(const SwFunction *fn) {
-    SwRegSet costly = sw_target_preserved(fn->program->target);
-    for (uint32_t at = 0; at < fn->inst_count; at++)
-        costly &= ~fn->insts[at].clobbers;
-    return costly;
-}
 
 static bool is_spilled(const Briggs *briggs, uint32_t node) {
     return node < briggs->fn->var_count && briggs->homes.spilled[node];
@@ -82,15 +73,9 @@ static bool spill_uncolored(Briggs *briggs) {
  * lost it to the other operands of its own instruction. */
 static bool check_temporaries(const Briggs *briggs, SwError *error) {
     const SwFunction *fn = briggs->fn;
-    for (uint32_t node = fn->var_count; node < briggs->built.nodes.count; node++) {
-        if (briggs->trial.colors[node] != SW_NO_REG)
-            continue;
-        uint32_t at = briggs->built.nodes.at[node].inst;
-        const SwBlock *block = &fn->blocks[sw_block_of(fn, at)];
-        return sw_refuse(error, 0,
-                         "block %s, instruction %u: %s needs more registers than are given",
-                         block->name, at - block->first_inst, sw_op_name(fn->insts[at].op));
-    }
+    for (uint32_t node = fn->var_count; node < briggs->built.nodes.count; node++)
+        if (briggs->trial.colors[node] == SW_NO_REG)
+            return sw_refuse_inst(fn, briggs->built.nodes.at[node].inst, error);
     return true;
 }
 
@@ -107,7 +92,7 @@ static SwAllocation *allocate(const SwAllocator *self, SwArena *arena, const SwP
     const SwFunction *fn = problem->function;
     Briggs briggs = {.settings = self->settings ? self->settings : &defaults,
                      .fn = fn,
-                     .costly = costly_regs(fn)};
+                     .costly = sw_costly_regs(fn)};
     SwCfg cfg = sw_cfg(arena, fn);
     if (!sw_homes(arena, problem, &cfg.preds, &briggs.homes, error))
         return NULL;

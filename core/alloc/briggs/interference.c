@@ -1,27 +1,13 @@
 #include "core/alloc/briggs/interference.h"
 
-static void find_recipes(SwArena *arena, const SwFunction *fn, uint32_t *recipe) {
-    bool *defined = SW_NEW(arena, bool, fn->var_count);
-    for (const SwBlock *block = fn->blocks; block < fn->blocks + fn->block_count; block++)
-        for (uint32_t i = 0; i < block->param_count; i++)
-            defined[sw_params(fn, block)[i]] = true;
-    for (uint32_t at = 0; at < fn->inst_count; at++) {
-        const SwInst *inst = &fn->insts[at];
-        for (uint32_t i = 0; i < inst->def_count; i++) {
-            SwVar var = sw_defs(fn, inst)[i].var;
-            recipe[var] = !defined[var] && sw_inst_is_remat(fn, inst) ? at : SW_NONE;
-            defined[var] = true;
-        }
-    }
-}
+#include "core/analysis/recipes.h"
 
 bool sw_homes(SwArena *arena, const SwProblem *problem, const SwPreds *preds, SwHomes *homes,
               SwError *error) {
     const SwFunction *fn = problem->function;
     *homes = (SwHomes){.problem = problem,
                        .spilled = SW_NEW(arena, bool, fn->var_count),
-                       .recipe = sw_new_ids(arena, fn->var_count)};
-    find_recipes(arena, fn, homes->recipe);
+                       .recipe = sw_find_recipes(arena, fn)};
     return sw_liveness(arena, fn, preds, &homes->liveness, error);
 }
 

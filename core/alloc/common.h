@@ -1,0 +1,13 @@
+/* Small things that every allocator needs. */
+#ifndef SW_ALLOC_COMMON_H
+#define SW_ALLOC_COMMON_H
+
+#include "core/spillway.h"
+
+/* The preserved registers that the function must save only if an allocator chooses to use them. */
+SwRegSet sw_costly_regs(const SwFunction *fn);
+
+/* Refuses the function, because the operands of instruction `at` alone need too many registers. */
+bool sw_refuse_inst(const SwFunction *fn, uint32_t at, SwError *error);
+
+#endif

@@ -1,0 +1,98 @@
+/* What an instruction's own operands leave for the values that pass it. assign.c relies on these
+ * counts: where they are kept, it always finds a register. */
+#include "core/alloc/split/plan.h"
+
+SwFixed sw_fixed_at(const SwFunction *fn, const SwInst *inst) {
+    SwFixed fixed = {0};
+    for (int i = 0; i < inst->def_count + inst->use_count; i++) {
+        const SwOperand *operand = &sw_defs(fn, inst)[i];
+        if (!sw_is_fixed(operand))
+            continue;
+        if (i < inst->def_count)
+            fixed.writing |= sw_reg_bit(operand->reg);
+        if (i >= inst->def_count || operand->early)
+            fixed.reading |= sw_reg_bit(operand->reg);
+    }
+    return fixed;
+}
+
+bool sw_is_tied_source(const SwFunction *fn, const SwInst *inst, uint32_t use) {
+    for (uint32_t i = 0; i < inst->def_count; i++)
+        if (sw_defs(fn, inst)[i].tied == use + 1)
+            return true;
+    return false;
+}
+
+/* Of the operands that are not fixed, by class. */
+typedef struct {
+    int32_t reading[SW_CLASSES], writing[SW_CLASSES];
+    bool spanning[SW_CLASSES]; /* some result holds its register in both rows */
+} Needs;
+
+/* Whether another source's register will hold this one's value too. */
+static bool can_share(const SwFunction *fn, const SwInst *inst, uint32_t use) {
+    const SwOperand *uses = sw_uses(fn, inst);
+    for (uint32_t i = 0; i < inst->use_count; i++)
+        if (i != use && uses[i].var == uses[use].var && uses[i].reg == SW_NO_REG &&
+            (i < use || sw_is_tied_source(fn, inst, i)))
+            return true;
+    return false;
+}
+
+static Needs count_needs(const SwPlan *plan, const SwInst *inst) {
+    const SwFunction *fn = plan->fn;
+    Needs needs = {0};
+    for (uint32_t i = 0; i < inst->def_count; i++) {
+        const SwOperand *def = &sw_defs(fn, inst)[i];
+        SwClass cls = fn->vars[def->var].cls;
+        if (def->reg != SW_NO_REG || plan->recipe[def->var] != SW_NONE)
+            continue;
+        needs.writing[cls]++;
+        needs.reading[cls] += def->early || def->tied;
+        needs.spanning[cls] |= def->early || def->tied;
+    }
+    for (uint32_t i = 0; i < inst->use_count; i++) {
+        const SwOperand *use = &sw_uses(fn, inst)[i];
+        if (use->reg == SW_NO_REG && !sw_is_tied_source(fn, inst, i) && !can_share(fn, inst, i))
+            needs.reading[fn->vars[use->var].cls]++;
+    }
+    return needs;
+}
+
+static int32_t count_without(SwRegSet regs, int32_t count, SwRegSet barred) {
+    return regs & barred ? (int32_t)sw_reg_count(regs & ~barred) : count;
+}
+
+static void count_inst(const SwPlan *plan, const SwInst *inst, uint32_t row,
+                       const SwCapacity *capacity) {
+    Needs needs = count_needs(plan, inst);
+    SwFixed fixed = sw_fixed_at(plan->fn, inst);
+    for (SwClass cls = SW_INT; cls <= SW_FLOAT; cls++) {
+        SwRegSet regs = plan->problem->regs & sw_class_regs(cls);
+        int32_t *rows = capacity->of[cls] + row;
+        int32_t all = capacity->of[cls][0];
+        int32_t lasting = count_without(regs, all, inst->clobbers | fixed.reading | fixed.writing);
+        rows[0] =
+            count_without(regs, all, fixed.reading | (needs.spanning[cls] ? fixed.writing : 0)) -
+            needs.reading[cls];
+        rows[1] = count_without(regs, all, fixed.writing) - needs.writing[cls];
+        rows[1] = SW_MIN(rows[1], lasting);
+    }
+}
+
+SwCapacity sw_count_rows(const SwPlan *plan) {
+    const SwFunction *fn = plan->fn;
+    SwCapacity capacity;
+    for (SwClass cls = SW_INT; cls <= SW_FLOAT; cls++) {
+        int32_t all = (int32_t)sw_reg_count(plan->problem->regs & sw_class_regs(cls));
+        capacity.of[cls] = SW_NEW(plan->arena, int32_t, plan->row_count);
+        for (uint32_t row = 0; row < plan->row_count; row++)
+            capacity.of[cls][row] = all;
+    }
+    for (uint32_t block = 0; block < fn->block_count; block++)
+        for (uint32_t at = fn->blocks[block].first_inst; at < sw_block_end(&fn->blocks[block]);
+             at++)
+            if (!sw_vanishes(plan, &fn->insts[at]))
+                count_inst(plan, &fn->insts[at], sw_read_row(block, at), &capacity);
+    return capacity;
+}

@@ -1,0 +1,161 @@
+#include "core/alloc/split/plan.h"
+
+#include "core/analysis/recipes.h"
+
+typedef struct {
+    SwPlan *plan;
+    SwLiveness liveness;
+    uint32_t *open; /* by value: its latest segment */
+    uint32_t block;
+} Cutter;
+
+static uint32_t open_segment(Cutter *cutter, SwVar var, SwSegmentStart start, uint32_t from,
+                             uint32_t lead) {
+    SwPlan *plan = cutter->plan;
+    SwVar value = plan->webs.of_var[var];
+    uint32_t id = plan->segments.count;
+    uint32_t previous = start == SW_FROM_USE ? cutter->open[value] : SW_NONE;
+    uint32_t head = start == SW_FROM_USE ? plan->segments.at[previous].head : id;
+    SW_PUSH(plan->arena, plan->segments,
+            (SwSegment){value, cutter->block, from, from, previous, head, (uint8_t)start,
+                        SW_TO_NOTHING, (uint8_t)lead, .hint = SW_NO_REG});
+    return cutter->open[value] = id;
+}
+
+static void close_segment(SwSegment *segment, SwSegmentEnd end, uint32_t to) {
+    segment->end = (uint8_t)end;
+    segment->to = to;
+    segment->resident = true;
+}
+
+/* A source that is fixed or tied gives its register up, so to outlive the instruction it needs
+ * another while the instruction reads. */
+static void cut_at_sources(Cutter *cutter, const SwInst *inst, uint32_t row) {
+    SwPlan *plan = cutter->plan;
+    uint32_t first_new = plan->segments.count;
+    for (uint32_t i = 0; i < inst->use_count; i++) {
+        const SwOperand *use = &sw_uses(plan->fn, inst)[i];
+        if (use->var == SW_NONE)
+            continue;
+        uint32_t id = cutter->open[plan->webs.of_var[use->var]];
+        if (id < first_new) {
+            close_segment(&plan->segments.at[id], SW_TO_USE, row);
+            id = open_segment(cutter, use->var, SW_FROM_USE, row + 1, 1);
+        }
+        if (use->reg != SW_NO_REG || sw_is_tied_source(plan->fn, inst, i)) {
+            SwSegment *segment = &plan->segments.at[id];
+            segment->from = segment->to = row;
+            segment->lead = 0;
+        }
+        plan->segment_of[inst->first_operand + inst->def_count + i] = id;
+    }
+}
+
+/* A constant takes a register at its definition only if it is kept from there on. */
+static void cut_at_results(Cutter *cutter, const SwInst *inst, uint32_t row) {
+    SwPlan *plan = cutter->plan;
+    for (uint32_t i = 0; i < inst->def_count; i++) {
+        const SwOperand *def = &sw_defs(plan->fn, inst)[i];
+        bool optional = plan->recipe[def->var] != SW_NONE;
+        uint32_t lead = optional || def->reg != SW_NO_REG ? 0 : 1U + (def->early || def->tied);
+        plan->segment_of[inst->first_operand + i] =
+            open_segment(cutter, def->var, SW_FROM_DEF, row + 2 - optional, lead);
+    }
+}
+
+static void cut_block(Cutter *cutter) {
+    SwPlan *plan = cutter->plan;
+    const SwFunction *fn = plan->fn;
+    const SwBlock *block = &fn->blocks[cutter->block];
+    const SwVar *web = plan->webs.of_var;
+    SwList live_in = sw_list(&cutter->liveness.in, cutter->block);
+    uint32_t entry = sw_entry_row(fn, cutter->block);
+    for (uint32_t i = block->first_param; i < block->first_param + block->param_count; i++)
+        if (plan->webs.live_param[i])
+            open_segment(cutter, fn->edge_vars[i], SW_FROM_ENTRY, entry, 0);
+    for (uint32_t i = 0; i < live_in.count; i++)
+        open_segment(cutter, live_in.at[i], SW_FROM_ENTRY, entry, 0);
+    for (uint32_t at = block->first_inst; at < sw_block_end(block); at++) {
+        const SwInst *inst = &fn->insts[at];
+        if (sw_op_is(inst->op, SW_IS_COPY) && sw_inst_is_copy(fn, inst) &&
+            web[sw_defs(fn, inst)->var] == web[sw_uses(fn, inst)->var])
+            continue;
+        cut_at_sources(cutter, inst, sw_read_row(cutter->block, at));
+        cut_at_results(cutter, inst, sw_read_row(cutter->block, at));
+    }
+}
+
+static void link_value(Cutter *cutter, SwVar var, uint32_t to, uint32_t edge) {
+    SwPlan *plan = cutter->plan;
+    uint32_t from = cutter->open[plan->webs.of_var[var]];
+    close_segment(&plan->segments.at[from], SW_TO_EXIT,
+                  sw_read_row(cutter->block, sw_block_end(&plan->fn->blocks[cutter->block])));
+    SW_PUSH(plan->arena, plan->links, (SwLink){from, to, edge});
+}
+
+static void link_block(Cutter *cutter) {
+    SwPlan *plan = cutter->plan;
+    const SwFunction *fn = plan->fn;
+    const SwBlock *block = &fn->blocks[cutter->block];
+    for (uint32_t id = plan->first_segment[cutter->block];
+         id < plan->first_segment[cutter->block + 1]; id++)
+        cutter->open[plan->segments.at[id].value] = id;
+    for (uint32_t number = block->first_edge; number < block->first_edge + block->edge_count;
+         number++) {
+        const SwEdge *edge = &fn->edges[number];
+        SwList live_in = sw_list(&cutter->liveness.in, edge->to);
+        uint32_t to = plan->first_segment[edge->to];
+        for (uint32_t i = 0; i < edge->arg_count; i++)
+            if (plan->webs.live_param[fn->blocks[edge->to].first_param + i])
+                link_value(cutter, sw_args(fn, edge)[i], to++, number);
+        for (uint32_t i = 0; i < live_in.count; i++)
+            link_value(cutter, live_in.at[i], to++, number);
+    }
+}
+
+/* Constants stay out of webs, so that they can still be rebuilt. */
+static SwWebs weave_copied(const SwPlan *plan, const SwLiveness *liveness) {
+    const SwFunction *fn = plan->fn;
+    bool *copied = SW_NEW(plan->arena, bool, fn->var_count);
+    for (uint32_t i = 0; i < fn->edge_var_count; i++)
+        copied[fn->edge_vars[i]] = true;
+    for (const SwInst *inst = fn->insts; inst < fn->insts + fn->inst_count; inst++)
+        if (sw_op_is(inst->op, SW_IS_COPY) && sw_inst_is_copy(fn, inst))
+            copied[sw_defs(fn, inst)->var] = copied[sw_uses(fn, inst)->var] = true;
+    for (SwVar var = 0; var < fn->var_count; var++)
+        copied[var] &= plan->recipe[var] == SW_NONE;
+    return sw_weave(plan->arena, plan->problem, liveness, copied);
+}
+
+static void reserve(SwPlan *plan, const SwLiveness *liveness) {
+    const SwFunction *fn = plan->fn;
+    uint64_t links = fn->edge_var_count;
+    for (uint32_t edge = 0; edge < fn->edge_count; edge++)
+        links += sw_list(&liveness->in, fn->edges[edge].to).count;
+    plan->links.room = (uint32_t)SW_MIN(links, SW_MAX_LIVE_PAIRS);
+    plan->links.at = SW_NEW(plan->arena, SwLink, plan->links.room);
+    plan->segments.room =
+        fn->operand_count + fn->edge_var_count + liveness->in.start[fn->block_count];
+    plan->segments.at = SW_NEW(plan->arena, SwSegment, plan->segments.room);
+}
+
+bool sw_cut_segments(SwPlan *plan, SwError *error) {
+    const SwFunction *fn = plan->fn;
+    Cutter cutter = {.plan = plan, .open = sw_new_ids(plan->arena, fn->var_count)};
+    plan->cfg = sw_cfg(plan->arena, fn);
+    if (!sw_liveness(plan->arena, fn, &plan->cfg.preds, &cutter.liveness, error))
+        return false;
+    plan->recipe = sw_find_recipes(plan->arena, fn);
+    plan->webs = weave_copied(plan, &cutter.liveness);
+    plan->first_segment = SW_NEW(plan->arena, uint32_t, fn->block_count + 1);
+    plan->segment_of = sw_new_ids(plan->arena, fn->operand_count);
+    plan->row_count = 2 * fn->inst_count + fn->block_count;
+    reserve(plan, &cutter.liveness);
+    for (cutter.block = 0; cutter.block < fn->block_count; cutter.block++) {
+        cut_block(&cutter);
+        plan->first_segment[cutter.block + 1] = plan->segments.count;
+    }
+    for (cutter.block = 0; cutter.block < fn->block_count; cutter.block++)
+        link_block(&cutter);
+    return true;
+}

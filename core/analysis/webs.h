@@ -1,0 +1,23 @@
+/* A web is a group of variables, joined by copies and block arguments, of which no two are live at
+ * once. One location can serve them all, and the copies between them then vanish. */
+#ifndef SW_ANALYSIS_WEBS_H
+#define SW_ANALYSIS_WEBS_H
+
+#include "core/analysis/liveness.h"
+
+/* Instruction i reads at position 2i and writes at 2i + 1. The end is not included. */
+typedef struct {
+    uint32_t start, end;
+} SwSpan;
+
+typedef struct {
+    SwVar *of_var;    /* the variable that stands for its web */
+    SwSpan *extents;  /* by such a variable, if it was wanted: from first to last; else empty */
+    bool *live_param; /* by a block parameter's place in `edge_vars` */
+} SwWebs;
+
+/* Joins only variables in `wanted`, across the busiest copies first. */
+SwWebs sw_weave(SwArena *arena, const SwProblem *problem, const SwLiveness *liveness,
+                const bool *wanted);
+
+#endif

@@ -1,0 +1,49 @@
+/* Chooses each node on or off at the least cost, by a minimum cut. Set `arena` and zero the rest;
+ * the memory is reused from one problem to the next. */
+#ifndef SW_SUPPORT_MIN_CUT_H
+#define SW_SUPPORT_MIN_CUT_H
+
+#include "core/support/arena.h"
+
+/* More than any sum of frequencies. */
+#define SW_CUT_NEVER ((int64_t)1 << 61)
+
+typedef struct {
+    int64_t excess; /* what being on costs, less what being off does */
+    uint32_t first_arc;
+    uint32_t distance;
+} SwCutNode;
+
+typedef struct {
+    int64_t room;
+    uint32_t to, next;
+} SwCutArc;
+
+typedef struct {
+    SwArena *arena;
+    SW_VEC(SwCutNode) nodes;
+    SW_VEC(SwCutArc) arcs; /* in pairs, each the reverse of the other */
+    SwIds reached;
+    bool prefer_on;
+} SwCut;
+
+/* Starts a problem. Among equally cheap answers it gives the one with most nodes on, or fewest. */
+void sw_cut_start(SwCut *cut, uint32_t node_count, bool prefer_on);
+
+/* `node` pays `cost` if it is on. A negative cost rewards it. */
+static inline void sw_cut_charge(SwCut *cut, uint32_t node, int64_t cost) {
+    cut->nodes.at[node].excess += cut->prefer_on ? -cost : cost;
+}
+
+/* `cost` is paid if `from` is off and `to` is on. */
+void sw_cut_connect(SwCut *cut, uint32_t from, uint32_t to, uint64_t cost);
+
+/* The work is bounded by a multiple of the problem's size. On the rare problem that needs more, the
+ * answer is not the cheapest, but still obeys every SW_CUT_NEVER. */
+void sw_cut_solve(SwCut *cut);
+
+static inline bool sw_cut_is_on(const SwCut *cut, uint32_t node) {
+    return (cut->nodes.at[node].distance != SW_NONE) != cut->prefer_on;
+}
+
+#endif
