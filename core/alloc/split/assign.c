@@ -17,6 +17,7 @@ typedef struct {
     SwSlots slots;
     SwMover mover;
     SwReg *place;             /* by value: its register, or SW_NO_REG */
+    SwReg *last_exit;         /* by value: its register when it last left a block in one */
     uint32_t holder[SW_REGS]; /* a segment */
     SwRegSet held;
     SwRegSet just_fixed; /* hold the last instruction's fixed results */
@@ -259,9 +260,9 @@ static void enter_block(Assigner *assigner, uint32_t block) {
              id++) {
             SwSegment *segment = &assigner->segments[id];
             if (!segment->resident) {
-                segment->entry_reg = assigner->place[segment->value] = SW_NO_REG;
+                segment->entry_reg = SW_NO_REG;
             } else if ((segment->hint == SW_NO_REG) == wishless) {
-                segment->entry_reg = wishless ? assigner->place[segment->value] : segment->hint;
+                segment->entry_reg = wishless ? assigner->last_exit[segment->value] : segment->hint;
                 if (!sw_has_reg(plan->regs & ~assigner->held, segment->entry_reg))
                     segment->entry_reg = pick(assigner, id, assigner->held, 0);
                 hold(assigner, segment->entry_reg, id);
@@ -280,7 +281,9 @@ static bool assign_block(Assigner *assigner, uint32_t number, SwError *error) {
     }
     for (SwRegSet rest = assigner->held; rest;) {
         SwReg reg = sw_take_reg(&rest);
-        assigner->segments[assigner->holder[reg]].exit_reg = reg;
+        SwSegment *segment = &assigner->segments[assigner->holder[reg]];
+        segment->exit_reg = assigner->last_exit[segment->value] = reg;
+        assigner->place[segment->value] = SW_NO_REG;
     }
     return true;
 }
@@ -334,6 +337,7 @@ SwAllocation *sw_assign_registers(SwPlan *plan, const SwRegSet *wished, SwArena 
                          .slots = find_slots(plan),
                          .place = SW_NEW(plan->arena, SwReg, fn->var_count)};
     memset(assigner.place, SW_NO_REG, fn->var_count);
+    assigner.last_exit = sw_copy(plan->arena, assigner.place, fn->var_count, sizeof(SwReg));
     assigner.mover = (SwMover){.arena = arena,
                                .allocation = assigner.allocation,
                                .regs = plan->regs,

@@ -19,6 +19,8 @@ static void charge_passages(SwContest *contest, const SwRival *rival, bool for_s
     }
 }
 
+/* A claim that reaches a use with nothing in its way is always resident. assign.c relies on that:
+ * it could not store a result and load it again in one parallel move. */
 void sw_place_loads(SwContest *contest, SwRival *rival, bool eager) {
     SwClaim *claims = contest->claims.at + rival->first_claim;
     uint32_t count = rival->end_claim - rival->first_claim;
@@ -28,7 +30,9 @@ void sw_place_loads(SwContest *contest, SwRival *rival, bool eager) {
         if (!sw_claim_fits(contest, &claims[i]))
             sw_cut_charge(cut, i, SW_CUT_NEVER);
         else if (claims[i].end == SW_TO_USE)
-            sw_cut_charge(cut, i, -(int64_t)claims[i].frequency);
+            sw_cut_charge(cut, i,
+                          claims[i].low == claims[i].high ? -SW_CUT_NEVER
+                                                          : -(int64_t)claims[i].frequency);
     }
     charge_passages(contest, rival, false);
     sw_cut_solve(cut);
