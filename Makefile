@@ -35,7 +35,9 @@ include build/config.mk
 endif
 
 LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -I. $(DEP_CFLAGS)
-LIBS = -Wl,--as-needed $(LLVM_LIBS) $(DEP_LIBS) -lm
+# What a plug-in may call: the library, and the hooks of coverage instrumentation.
+PLUGIN_EXPORTS := $(foreach names,sw_* __sanitizer_cov_* __sancov_*,'-Wl,--export-dynamic-symbol=$(names)')
+LIBS = $(PLUGIN_EXPORTS) -Wl,--as-needed $(LLVM_LIBS) $(DEP_LIBS) -lm
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,build/obj/$(1)/%.o,$(2))

@@ -5,7 +5,6 @@
 #include "cli/input.h"
 #include "core/support/text.h"
 #include "fuzz/gen/generate.h"
-#include "fuzz/harness/triage.h"
 
 #include <glib.h>
 #include <math.h>
@@ -18,7 +17,6 @@ enum {
     KEY_DIR,
     KEY_JOBS,
     KEY_SEED,
-    KEY_HANG,
     KEY_KEEP_GOING,
     KEY_NO_SEEDS,
     KEY_REPLAY,
@@ -44,7 +42,6 @@ static const struct argp_option own_options[] = {
     {"dir", KEY_DIR, "DIR", 0, "Keep the campaign in DIR, or resume the one there", 0},
     {"jobs", KEY_JOBS, "N", 0, "Run N engines at once on each machine", 0},
     {"seed", KEY_SEED, "N", 0, "Seed the engine's random numbers", 0},
-    {"hang", KEY_HANG, "SECONDS", 0, "A case that takes longer is a finding (default 10)", 0},
     {"keep-going", KEY_KEEP_GOING, NULL, 0, "Do not stop at the first finding", 0},
     {"no-seeds", KEY_NO_SEEDS, NULL, 0, "Start without the built-in seeds", 0},
     {"replay", KEY_REPLAY, NULL, 0, "Judge each FILE once, under the sanitizers", 0},
@@ -99,8 +96,6 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
         campaign->jobs = (uint32_t)option_count(state, "--jobs", arg, 1, MAX_JOBS);
     else if (key == KEY_SEED)
         campaign->seed = (uint32_t)option_count(state, "--seed", arg, 1, INT32_MAX);
-    else if (key == KEY_HANG)
-        campaign->hang_seconds = (double)option_count(state, "--hang", arg, 1, 86400);
     else if (key == KEY_KEEP_GOING)
         campaign->keep_going = true;
     else if (key == KEY_NO_SEEDS)
@@ -188,6 +183,7 @@ static int prepare(const Options *options, Request *request) {
     SwError error = {0};
     const SwTarget *target = load_target(options, &error);
     campaign->regs = options->regs;
+    campaign->hang_seconds = options->hang_seconds;
     if (request->replay && !options->files.count)
         sw_refuse(&error, 0, "--replay needs a FILE");
     if (error.status || !generator_check_regs(target, &campaign->regs, &error) ||
@@ -229,7 +225,6 @@ static int run_campaign(const Options *options, const Request *request) {
 
 int command_fuzz(int argc, char **argv) {
     Request request = {.campaign = {.harness = harnesses,
-                                    .hang_seconds = DEFAULT_HANG_SECONDS,
                                     .jobs = 1,
                                     .stop = &stop_requested,
                                     .progress = show_progress,

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "core/support/text.h"
+#include "fuzz/harness/triage.h"
 
 #include <glib.h>
 #include <inttypes.h>
@@ -15,6 +16,7 @@ enum {
     KEY_COST,
     KEY_SPILL_HEURISTIC,
     KEY_NO_OPTIMISM,
+    KEY_HANG,
     KEY_FUNCTION,
     KEY_MAX_STEPS,
     KEY_MAX_MEMORY,
@@ -31,8 +33,10 @@ static const struct {
     {WITH_INPUT, {NULL, 'I', "DIR", 0, "Search DIR for the headers of C input", 0}},
     {WITH_INPUT, {NULL, 'D', "NAME[=VALUE]", 0, "Define a macro for C input", 0}},
     {WITH_INPUT | WITH_TARGET,
-     {"target", KEY_TARGET, "TARGET", 0, "The machine (default sw1600)", 0}},
-    {WITH_ALLOCATORS, {"allocator", KEY_ALLOCATOR, "NAME[,NAME]", 0, "The allocators to use", 0}},
+     {"target", KEY_TARGET, "TARGET", 0, "A machine's name or file (default sw1600)", 0}},
+    {WITH_ALLOCATORS,
+     {"allocator", KEY_ALLOCATOR, "NAME[,NAME]", 0,
+      "The allocators to use: built in, ./FILE.so or exec:COMMAND", 0}},
     {WITH_ALLOCATORS | WITH_REGS,
      {"regs", KEY_REGS, "N[,M]", 0, "Use N integer and M floating-point registers, or all", 0}},
     {WITH_ALLOCATORS | WITH_COST,
@@ -42,6 +46,9 @@ static const struct {
       "What briggs spills: combined (default), conflicts, uses or loops", 0}},
     {WITH_ALLOCATORS,
      {"no-optimism", KEY_NO_OPTIMISM, NULL, 0, "Make briggs spill without trying to colour", 0}},
+    {WITH_ALLOCATORS,
+     {"hang", KEY_HANG, "SECONDS", 0,
+      "A plug-in or fuzzing case that takes longer is a finding (default 10)", 0}},
     {WITH_FUNCTION, {"function", KEY_FUNCTION, "NAME", 0, "Work on this function alone", 0}},
     {WITH_RUN, {"max-steps", KEY_MAX_STEPS, "N", 0, "Stop a run after N instructions", 0}},
     {WITH_RUN, {"max-memory", KEY_MAX_MEMORY, "MIB", 0, "Give a run this much memory", 0}},
@@ -143,6 +150,9 @@ static error_t parse_shared(int key, char *arg, struct argp_state *state) {
     case KEY_NO_OPTIMISM:
         options->no_optimism = true;
         break;
+    case KEY_HANG:
+        options->hang_seconds = (double)option_count(state, "--hang", arg, 1, 86400);
+        break;
     case KEY_FUNCTION:
         options->function = arg;
         break;
@@ -198,10 +208,12 @@ Options parse_options(const Usage *usage, int argc, char **argv, void *own_state
                               .args_doc = usage->arguments,
                               .doc = usage->about,
                               .children = usage->own ? children : NULL};
-    Parse parse = {
-        usage,
-        {.arena = cli_arena(), .weights = sw_default_weights, .timeout = DEFAULT_TIMEOUT},
-        own_state};
+    Parse parse = {usage,
+                   {.arena = cli_arena(),
+                    .weights = sw_default_weights,
+                    .hang_seconds = DEFAULT_HANG_SECONDS,
+                    .timeout = DEFAULT_TIMEOUT},
+                   own_state};
     argv[0] = sw_format(parse.options.arena, "spillway %s", argv[0]);
     argp_err_exit_status = EXIT_REFUSED;
     argp_parse(&argp, argc, argv, 0, NULL, &parse);

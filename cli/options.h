@@ -23,6 +23,7 @@ typedef struct {
     SwWeights weights;
     const char *spill_heuristic; /* NULL if not given */
     bool no_optimism;
+    double hang_seconds;
     /* WITH_FUNCTION */
     const char *function;
     /* WITH_RUN: 0 if not given */

@@ -7,11 +7,11 @@
 
 #include <string.h>
 
-enum { KEY_TIME = FIRST_OWN_KEY, KEY_HANG };
+enum { KEY_TIME = FIRST_OWN_KEY };
 enum { DEFAULT_SECONDS = 300 };
 
 typedef struct {
-    double seconds, hang_seconds;
+    double seconds;
     const char *output;
 } Request;
 
@@ -19,8 +19,6 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
     Request *request = state->input;
     if (key == KEY_TIME)
         request->seconds = option_seconds(state, "--time", arg);
-    else if (key == KEY_HANG)
-        request->hang_seconds = (double)option_count(state, "--hang", arg, 1, 86400);
     else if (key == 'o')
         request->output = strcmp(arg, "-") ? arg : NULL;
     else
@@ -30,7 +28,6 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
 
 static const struct argp_option own_options[] = {
     {"time", KEY_TIME, "SECONDS", 0, "Stop at the best so far after this long (default 300)", 0},
-    {"hang", KEY_HANG, "SECONDS", 0, "Judging that takes longer is a hang (default 10)", 0},
     {"output", 'o', "FILE", 0, "Write the reduced program to FILE", 0},
     {0}};
 
@@ -70,13 +67,13 @@ static int reduce_input(const Options *options, const Request *request, const In
                     .thorough = true};
     Finding finding = {0};
     SwError error = {0};
-    if (judge_isolated(options->arena, harnesses, &failing, request->hang_seconds, &finding))
+    if (judge_isolated(options->arena, harnesses, &failing, options->hang_seconds, &finding))
         sw_refuse(&error, 0, "no allocator fails on this program, so there is nothing to reduce");
     else if (!strcmp(finding.kind, KIND_NOT_STARTED))
         sw_refuse(&error, 0, "%s", finding.message);
     if (error.status)
         return cli_report(input->path, &error);
-    reduce_failure(options->arena, harnesses, &failing, &finding, request->hang_seconds,
+    reduce_failure(options->arena, harnesses, &failing, &finding, options->hang_seconds,
                    request->seconds);
     return report(options, request, &failing, &finding, program_instructions(input->program));
 }
@@ -96,7 +93,7 @@ static int reduce_file(const Options *options, const Request *request) {
 }
 
 int command_reduce(int argc, char **argv) {
-    Request request = {.seconds = DEFAULT_SECONDS, .hang_seconds = DEFAULT_HANG_SECONDS};
+    Request request = {.seconds = DEFAULT_SECONDS};
     Options options = parse_options(&usage, argc, argv, &request);
     int status = reduce_file(&options, &request);
     sw_arena_free(options.arena);

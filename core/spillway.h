@@ -20,6 +20,8 @@ extern "C" {
 
 #define SW_VERSION "0.1.0"
 #define SW_SIR_VERSION 1
+#define SW_TARGET_VERSION 1
+#define SW_PLUGIN_VERSION 1 /* rises with any change to a type or function that a plug-in sees */
 
 /* An absent variable, block, instruction or symbol. */
 #define SW_NONE UINT32_MAX
@@ -108,6 +110,9 @@ extern const SwTarget sw_sw1600;
 
 /* A built-in target, or NULL. */
 const SwTarget *sw_target_find(const char *name);
+
+/* Reads and validates the text of a target file, which docs/targets.md describes. */
+const SwTarget *sw_parse_target(SwArena *arena, const char *text, size_t length, SwError *error);
 
 /* How many registers of each class an allocator may use; 0 means all. */
 typedef struct {
@@ -411,6 +416,29 @@ SwFunction *sw_allocate(SwArena *arena, const SwAllocator *allocator, const SwPr
 /* A program that shares everything with `program` but its table of symbols, so that its functions
  * can be replaced by allocated ones. */
 SwProgram *sw_program_copy(SwArena *arena, const SwProgram *program);
+
+/* ---- Plug-ins ---- */
+
+/* A shared library becomes `--allocator ./mine.so` by defining `spillway_plugin`. It need link
+ * nothing: the program that loads it supplies the functions that docs/plugins.md lists. */
+typedef struct {
+    uint32_t version;        /* SW_PLUGIN_VERSION */
+    const char *unsupported; /* shapes that it is never given, as in "float,switch"; or NULL */
+    /* Fills in `allocation`, which is as sw_allocation_new made it, and returns NULL. Or declines
+     * the function, and returns the reason. */
+    const char *(*allocate)(SwArena *arena, const SwProblem *problem, SwAllocation *allocation);
+} SwPlugin;
+
+extern __attribute__((visibility("default"))) const SwPlugin spillway_plugin;
+
+typedef struct {
+    const SwVar *vars;
+    uint32_t count;
+} SwVarList;
+
+/* By block: the variables live at its start, without its own parameters. NULL past
+ * SW_MAX_LIVE_PAIRS. */
+const SwVarList *sw_live_in(SwArena *arena, const SwFunction *fn);
 
 /* ---- Judges ---- */
 
