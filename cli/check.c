@@ -35,7 +35,8 @@ static void record(Check *check, const char *path, const SwError *error) {
 /* A run that stops early still has its allocations checked, but cannot count as a success. */
 static void run_before(Check *check, SwArena *arena, Subject *subject) {
     const Input *input = &subject->input;
-    subject->runs = !check->options.function && sw_program_function(input->program, "main");
+    subject->runs = !check->options.function && !input->program->mir &&
+                    sw_program_function(input->program, "main");
     if (!subject->runs)
         return;
     subject->run_options = (SwRunOptions){.argc = 1,

@@ -17,6 +17,7 @@ typedef struct {
     /* WITH_INPUT */
     Strings clang_flags; /* from -I and -D */
     const char *target;  /* NULL if not given */
+    const char *llc;     /* NULL if not given */
     /* WITH_ALLOCATORS */
     const char *allocators; /* the text of --allocator; NULL if not given */
     SwRegLimit regs;        /* zeros if not given */

@@ -286,6 +286,8 @@ struct SwProgram {
     SwSymbol *symbols;
     uint32_t symbol_count;
     SwRegLimit regs; /* what it was allocated with, or asks to be */
+    /* For a program made from LLVM's MIR, what its reader keeps; else NULL. */
+    const struct SwMirOrigin *mir;
 };
 
 static inline SwOperand *sw_defs(const SwFunction *fn, const SwInst *inst) {
