@@ -112,6 +112,7 @@ bench: all test-packages $(addprefix build/bench/,$(B))
 # ---- Linters ----
 
 C_FILES = $(sort $(shell find $(FOLDERS) -name '*.[ch]'))
+PYTHON_FILES = $(sort $(shell find $(FOLDERS) -name '*.py'))
 # Programs for the SW1600 are input, not part of the product, and have a .clang-tidy of their own.
 TIDY_STAMPS = $(patsubst %,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
@@ -127,6 +128,8 @@ build/tidy/%.ok: % .clang-tidy | lint-packages
 lint: $(TIDY_STAMPS) | lint-packages
 	@clang-format-14 --dry-run --Werror $(C_FILES)
 	shellcheck .ci/install .ci/run $(shell find $(FOLDERS) -name '*.sh')
+	$(if $(PYTHON_FILES),/usr/bin/flake8 --max-line-length 100 $(PYTHON_FILES))
+	$(if $(PYTHON_FILES),/usr/bin/mypy --strict --cache-dir build/mypy $(filter-out tests/%,$(PYTHON_FILES)))
 
 format: | lint-packages
 	@clang-format-14 -i $(C_FILES)

@@ -48,7 +48,7 @@ static void write_edit(const Writer *writer, const SwEdit *edit) {
     if (edit->kind == SW_EDIT_REMAT) {
         SwInst inst = writer->source->insts[edit->from];
         inst.role = SW_ROLE_EDIT;
-        write_inst(writer, inst, (SwReg[]){(SwReg)edit->to, SW_NO_REG});
+        write_inst(writer, inst, (SwReg[2 * SW_MAX_OPERANDS]){(SwReg)edit->to});
     } else if (edit->kind == SW_EDIT_SWAP) {
         write_swap(writer, (SwReg)edit->to, (SwReg)edit->from);
     } else if (sw_is_slot(edit->to)) {

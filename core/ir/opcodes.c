@@ -162,7 +162,7 @@ unsigned sw_inst_traits(const SwInst *inst) {
 static char letter_at(const char *letters, uint32_t index) {
     if (letters[0] == '*')
         return 'a';
-    return index < strlen(letters) ? letters[index] : (char)0;
+    return letters[SW_MIN(index, strlen(letters))];
 }
 
 char sw_def_letter(const SwInst *inst, uint32_t index) {

@@ -11,7 +11,7 @@
 #endif
 #endif
 #ifndef CHUNK_BYTES
-#define CHUNK_BYTES (60 * 1024)
+#define CHUNK_BYTES ((size_t)60 * 1024)
 #endif
 
 typedef struct Chunk {

@@ -19,7 +19,8 @@ char *sw_copy_text(SwArena *arena, const char *text, size_t length);
 uint32_t *sw_new_ids(SwArena *arena, size_t count);
 
 /* Moves `*room` full items to a larger home, and raises `*room`. */
-void *sw_grow(SwArena *arena, const void *items, uint32_t *room, size_t size);
+__attribute__((returns_nonnull)) void *sw_grow(SwArena *arena, const void *items, uint32_t *room,
+                                               size_t size);
 
 #define SW_NEW(arena, type, count) ((type *)sw_alloc((arena), (count), sizeof(type)))
 #define SW_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -35,7 +36,7 @@ void *sw_grow(SwArena *arena, const void *items, uint32_t *room, size_t size);
 
 /* `vec` is evaluated more than once, and the value must not mention its count. */
 #define SW_PUSH(arena, vec, ...)                                                                   \
-    ((vec).at = (vec).count < (vec).room                                                           \
+    ((vec).at = (vec).at && (vec).count < (vec).room                                               \
                     ? (vec).at                                                                     \
                     : sw_grow((arena), (vec).at, &(vec).room, sizeof *(vec).at),                   \
      (vec).at[(vec).count] = (__VA_ARGS__), (void)(vec).count++)

@@ -32,7 +32,7 @@ void sw_lex_fail(SwLexer *lexer, uint32_t line, const char *format, ...) {
     lexer->token = lexer->next = (SwToken){SW_TOKEN_END, "", 0, line};
 }
 
-static char peek(const SwLexer *lexer) { return lexer->at < lexer->end ? *lexer->at : (char)0; }
+static char peek(const SwLexer *lexer) { return (char)(lexer->at < lexer->end ? *lexer->at : 0); }
 
 static bool is_newline(char c) { return c == '\n' || c == '\r'; }
 

@@ -34,15 +34,18 @@ Test(install, the_command_the_library_and_the_harnesses_work_elsewhere) {
     test_file("hello.c", "#include <stdio.h>\nint main(void) { printf(\"%d\\n\", 42); }\n");
     cr_assert_eq(chdir(test_path(".")), 0);
     assert_library_works();
-    cr_assert_str_eq(RUN("prefix/bin/spillway", "run", "--allocator", "split", "hello.c").out, "42\n");
-    Outcome fuzzed = RUN("prefix/bin/spillway", "fuzz", "--time", "1", "--dir", "campaign", "--json");
+    cr_assert_str_eq(RUN("prefix/bin/spillway", "run", "--allocator", "split", "hello.c").out,
+                     "42\n");
+    Outcome fuzzed =
+        RUN("prefix/bin/spillway", "fuzz", "--time", "1", "--dir", "campaign", "--json");
     assert_status(fuzzed, 0);
     cr_assert_gt(json_integer_value(json_object_get(test_json(fuzzed), "executions")), 0);
 }
 
 Test(install, the_tarball_has_all_that_make_needs) {
     assert_status(MAKE("dist"), 0);
-    assert_status(RUN("tar", "-xf", "build/spillway-" SW_VERSION ".tar.gz", "-C", test_path(".")), 0);
+    const char *tarball = "build/spillway-" SW_VERSION ".tar.gz";
+    assert_status(RUN("tar", "-xf", tarball, "-C", test_path(".")), 0);
     Outcome plan = MAKE("-n", "-C", test_path("spillway-" SW_VERSION), "install", "test");
     assert_status(plan, 0);
     assert_contains(plan.out, "oracles/checker/flow.c");

@@ -227,6 +227,8 @@ SwInterference sw_interference(SwArena *arena, const SwHomes *homes) {
                        .homes = homes,
                        .result.node_of = sw_new_ids(arena, fn->operand_count),
                        .live = {sw_set_new(arena, most_nodes), sw_set_new(arena, most_nodes)}};
+    builder.result.nodes.room = fn->var_count;
+    builder.result.nodes.at = sw_alloc(arena, fn->var_count, sizeof *builder.result.nodes.at);
     for (SwVar var = 0; var < fn->var_count; var++)
         add_node(&builder, var, SW_NONE);
     SwSet live_out = sw_set_new(arena, fn->var_count);

@@ -137,7 +137,7 @@ void sw_pack_blocks(SwContest *contest) {
             low = SW_MIN(low, claim->low);
             high = SW_MAX(high, claim->high);
         }
-        if (claims.count)
+        if (low < high)
             pack_rows(&network, claims, low, high);
     }
 }
