@@ -162,7 +162,7 @@ unsigned sw_inst_traits(const SwInst *inst) {
 static char letter_at(const char *letters, uint32_t index) {
     if (letters[0] == '*')
         return 'a';
-    return letters[SW_MIN(index, strlen(letters))];
+    return (char)(index < strlen(letters) ? letters[index] : 0);
 }
 
 char sw_def_letter(const SwInst *inst, uint32_t index) {
