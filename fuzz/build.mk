@@ -86,7 +86,14 @@ $(OUT)/%_fuzzer: fuzz/engine/entry.c $(call objects,oss-fuzz,$(HARNESS_SOURCES))
 
 oss-fuzz: $(HARNESSES:%=$(OUT)/%_fuzzer)
 
-# For the tests: the same programs, with an allocator that fails in whichever way they ask.
+# For the tests: the same programs, with parts that fail in whichever way a test asks.
+WRAPPED := sw_allocate sw_check sw_dimacs_write sw_mover_flush sw_print
 $(eval $(call harness-tools,build/fuzz-sabotaged,\
-    $(call objects,sanitized,tests/data/fuzz/wrap.c tests/fuzz/sabotage.c),-Xlinker --wrap=sw_allocate))
-test-needs: $(addprefix build/fuzz-sabotaged/,replay afl/mutator.so afl/allocators libfuzzer/allocators)
+    $(call objects,sanitized,tests/data/fuzz/wrap.c tests/fuzz/sabotage.c),$(WRAPPED:%=-Xlinker --wrap=%)))
+test-needs: $(addprefix build/fuzz-sabotaged/,replay afl/mutator.so afl/allocators \
+                                               $(HARNESSES:%=libfuzzer/%))
+
+build/bench/fuzz: | build/bench/fuzz-sanitized
+build/bench/fuzz-sanitized: build/obj/sanitized/tests/bench/fuzz.o $(LIBFUZZER_OBJECTS)
+	@mkdir -p $(@D)
+	@$(CC) $(SANITIZE) $^ -lm -o $@

@@ -37,7 +37,7 @@ static void note_line(File *file, const char *record) {
 }
 
 static void end_file(Campaign *campaign, const File *file, GString *report) {
-    if (!file->lines || g_str_has_prefix(file->path, "fuzz/"))
+    if (!file->lines || !g_str_has_suffix(file->path, ".c"))
         return;
     Coverage *folder = folder_of(campaign, file->path);
     folder->covered += file->covered;

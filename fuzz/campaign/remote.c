@@ -7,23 +7,39 @@
 
 #define SHARD "shard-"
 
-static bool count_machines(Campaign *campaign, uint32_t *count) {
+/* For its own machine, ":", GNU parallel moves no files. This stands in for ssh there, so that
+ * every shard runs alike. */
+static const char local_login[] = "shift\n"
+                                  "[ \"$1\" = -- ] && shift\n"
+                                  "cd work && exec sh -c \"$*\"\n";
+
+static void add_login(GString *logins, const char *line) {
+    if (!strcmp(line, ":") || g_str_has_suffix(line, "/:"))
+        g_string_append_printf(logins, "%.*ssh work/login.sh here\n", (int)strlen(line) - 1, line);
+    else
+        g_string_append_printf(logins, "%s\n", line);
+}
+
+/* Writes the logins as GNU parallel is to read them, and counts them. */
+static bool prepare_logins(Campaign *campaign, uint32_t *count) {
     g_autofree char *text = NULL;
     g_autoptr(GError) failure = NULL;
     if (!g_file_get_contents(campaign->options->logins, &text, NULL, &failure))
         return sw_refuse(campaign->error, 0, "%s", failure->message);
     g_auto(GStrv) lines =
         g_strsplit(g_str_has_prefix(text, "\xEF\xBB\xBF") ? text + 3 : text, "\n", -1);
-    g_autoptr(GString) clean = g_string_new(NULL);
+    g_autoptr(GString) logins = g_string_new(NULL);
     for (char **line = lines; *line; line++)
         if (*g_strstrip(*line) && **line != '#') {
-            g_string_append_printf(clean, "%s\n", *line);
+            add_login(logins, *line);
             ++*count;
         }
     if (!*count)
         return sw_refuse(campaign->error, 0, "%s names no machine", campaign->options->logins);
-    return write_file(campaign, path_in(campaign, campaign->work, "logins"), clean->str,
-                      clean->len);
+    return write_file(campaign, path_in(campaign, campaign->work, "login.sh"), local_login,
+                      strlen(local_login)) &&
+           write_file(campaign, path_in(campaign, campaign->work, "logins"), logins->str,
+                      logins->len);
 }
 
 static bool add_shard_command(Campaign *campaign, GStrvBuilder *argv) {
@@ -83,9 +99,22 @@ static bool merge_shards(Campaign *campaign) {
     return empty_inbox(campaign, &failures);
 }
 
+/* GNU parallel cannot read back the log's line for a failed job if its login has a space, as
+ * "ssh -p 2222 host" does. A job with no line is run again just the same. */
+static bool forget_failed_shards(Campaign *campaign) {
+    const char *path = path_in(campaign, campaign->home, "joblog");
+    g_autofree char *log = NULL;
+    if (!g_file_get_contents(path, &log, NULL, NULL))
+        return true;
+    g_autoptr(GRegex) failed = g_regex_new("^\\d+(\t[^\t\n]*){5}\t(?!0\t0\t).*\n",
+                                           G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *rest = g_regex_replace_literal(failed, log, -1, 0, "", 0, NULL);
+    return write_file(campaign, path, rest, strlen(rest));
+}
+
 bool run_shards(Campaign *campaign) {
     uint32_t machines = 0;
-    if (!count_machines(campaign, &machines))
+    if (!prepare_logins(campaign, &machines) || !forget_failed_shards(campaign))
         return false;
     g_auto(GStrv) argv = parallel_command(campaign, machines);
     const char *log = path_in(campaign, campaign->work, "parallel.log");

@@ -81,7 +81,7 @@ static bool is_known(const Finding *finding) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    /* AFL++'s driver warms up with these bytes before it can report a crash. */
+    /* AFL++'s driver warms up with these bytes, and would blame a failure on another input. */
     if (size == 4 && !memcmp(data, "##SI", size))
         return 0;
     atomic_fetch_add_explicit(fuzzer.counter, 1, memory_order_relaxed);

@@ -226,6 +226,9 @@ Flow flow_measure(SwArena *arena, const SwFunction *fn) {
     search(&survey);
     survey.flow.unreachable_blocks = fn->block_count - survey.postorder.count;
     find_dominators(&survey);
+    for (uint32_t i = 0; i < survey.postorder.count; i++)
+        survey.flow.early_blocks +=
+            survey.dominator[survey.postorder.at[i]] > survey.postorder.at[i];
     count_loops(&survey);
     SwLists live_out = find_live_out(&survey);
     SwSet live[] = {sw_set_new(arena, fn->var_count), sw_set_new(arena, fn->var_count)};

@@ -8,6 +8,7 @@
 typedef struct {
     SwLists predecessors; /* by block; one for each edge */
     uint32_t unreachable_blocks;
+    uint32_t early_blocks;        /* laid out before their immediate dominator */
     uint32_t loops, nested_loops; /* headers; and those within another's loop */
     uint32_t irreducible_edges;   /* that go back to a block which does not dominate their source */
     uint32_t redefinitions;       /* definitions beyond each variable's first */

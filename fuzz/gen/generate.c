@@ -1,6 +1,7 @@
 /* From the header's genes to functions, and from each later gene to its statement. */
 #include "core/support/error.h"
 #include "core/target/target.h"
+#include "fuzz/edit/draft.h"
 #include "fuzz/gen/state.h"
 #include "fuzz/random.h"
 
@@ -131,6 +132,9 @@ static void gen_function(Plan *plan, uint32_t number) {
     gen.object_bytes = draw_object_bytes(plan, &gene);
     make_cells(&gen, &gene);
     choose_genes(&gen, &gene);
+    uint32_t expected = SW_MIN(5 * (gen.end - gen.next), gen.room) + 2 * gen.cell_count[SW_INT] +
+                        2 * gen.cell_count[SW_FLOAT];
+    sw_build_reserve(&gen.builder, expected, 3 * expected);
     sw_build_enter(&gen.builder, sw_build_block(&gen.builder, NULL), NULL, 0);
     gen_entry(&gen, &gene);
     gen_sequence(&gen, gen.end);
@@ -171,15 +175,14 @@ static uint32_t draw_pressure(Gene *gene, uint32_t regs) {
     return regs + (pick - USUAL + 1) * 3 * regs / (256 - USUAL);
 }
 
-static void draw_machine(Plan *plan, const GenOptions *options) {
-    Gene gene = gene_at(plan, 0);
+static void draw_machine(Plan *plan, const GenOptions *options, Gene *gene) {
     for (SwClass cls = 0; cls < SW_CLASSES; cls++) {
         uint8_t all = plan->target->reg_count[cls];
-        uint8_t regs = draw_reg_count(&gene, all);
+        uint8_t regs = draw_reg_count(gene, all);
         if (options->regs.count[cls])
             regs = SW_MIN(options->regs.count[cls], all);
         plan->builder.program->regs.count[cls] = regs;
-        uint32_t pressure = draw_pressure(&gene, regs);
+        uint32_t pressure = draw_pressure(gene, regs);
         plan->pressure[cls] = options->pressure ? options->pressure : pressure;
     }
     plan->pressure[SW_INT] = SW_MAX(plan->pressure[SW_INT], 1);
@@ -187,6 +190,14 @@ static void draw_machine(Plan *plan, const GenOptions *options) {
         plan->pressure[SW_FLOAT] = 0;
         plan->avoid |= NEEDS(FLOAT);
     }
+}
+
+/* Statements are laid out in an order that flows downwards, which an allocator may not count on. */
+static SwProgram *reverse_blocks(SwArena *arena, const SwFunction *fn) {
+    Draft draft = draft_open(arena, fn);
+    for (uint32_t place = 1; place < fn->block_count; place++)
+        draft.layout.at[place] = fn->block_count - place;
+    return draft_close(&draft);
 }
 
 bool generator_check_regs(const SwTarget *target, SwRegLimit *regs, SwError *error) {
@@ -212,14 +223,16 @@ SwProgram *generate(SwArena *arena, const GenOptions *options, const uint8_t *by
                      options->instructions ? options->instructions : GEN_MAX_INSTRUCTIONS};
     if (!plan_allows(&plan, SHAPE_REDEFINITION) && !plan_allows(&plan, SHAPE_BLOCK_PARAMETER))
         plan.avoid |= NEEDS_JOINS;
-    draw_machine(&plan, options);
+    Gene gene = gene_at(&plan, 0);
+    draw_machine(&plan, options, &gene);
     for (uint32_t number = 0; number < FUNCTIONS; number++)
         draw_prototype(&plan, number);
     plan.functions[0].symbol = sw_build_symbol(&plan.builder, "main");
     for (uint32_t number = 0; number < FUNCTIONS; number++)
         if (plan.functions[number].symbol != SW_NONE)
             gen_function(&plan, number);
-    return plan.builder.program;
+    SwProgram *program = plan.builder.program;
+    return one_in(&gene, 12) ? reverse_blocks(arena, program->symbols[0].function) : program;
 }
 
 SwProgram *generate_from_seed(SwArena *arena, const GenOptions *options, uint64_t seed) {

@@ -35,6 +35,7 @@ const char *const shape_names[SHAPE_COUNT] = {
     [SHAPE_DUPLICATE_EDGE] = "duplicate-edge",
     [SHAPE_PERMUTING_EDGE] = "permuting-edge",
     [SHAPE_EXTRA_EXIT] = "extra-exit",
+    [SHAPE_EARLY_BLOCK] = "block-out-of-order",
     [SHAPE_DEAD_RESULT] = "dead-result",
     [SHAPE_COPY] = "copy",
     [SHAPE_CONSTANT] = "constant",
@@ -128,6 +129,7 @@ static void count_function(SwArena *arena, const SwFunction *fn, Shapes *shapes)
     count[SHAPE_UNDEFINED_VALUE] += flow.live_on_entry;
     count[SHAPE_DEAD_RESULT] += flow.dead_results;
     count[SHAPE_UNREACHABLE_BLOCK] += flow.unreachable_blocks;
+    count[SHAPE_EARLY_BLOCK] += flow.early_blocks;
     count[SHAPE_LOOP] += flow.loops;
     count[SHAPE_NESTED_LOOP] += flow.nested_loops;
     count[SHAPE_IRREDUCIBLE_LOOP] += flow.irreducible_edges;

@@ -89,9 +89,9 @@ static SwRegSet destinations(const Machine *machine) {
 }
 
 bool judge_moves(SwArena *arena, const Case *input, Finding *finding) {
-    const uint8_t *bytes = input->bytes.at;
-    if (input->bytes.size < HEADER)
-        return true;
+    uint8_t bytes[HEADER] = {0};
+    for (size_t i = 0; i < HEADER && i < input->bytes.size; i++)
+        bytes[i] = input->bytes.at[i];
     SwAllocation allocation = {0};
     SwMover mover = {.arena = arena,
                      .allocation = &allocation,
@@ -104,7 +104,7 @@ bool judge_moves(SwArena *arena, const Case *input, Finding *finding) {
         machine.wanted[loc] = machine.class_of[loc] = SW_NONE;
     }
     for (size_t at = HEADER; at + 3 <= input->bytes.size; at += 3)
-        add_move(&machine, &mover, bytes + at);
+        add_move(&machine, &mover, input->bytes.at + at);
     SwRegSet free = both_classes(bytes[2], bytes[3]) & ~destinations(&machine);
     sw_mover_flush(&mover, 0, free);
     for (uint32_t i = 0; i < allocation.edit_count; i++) {

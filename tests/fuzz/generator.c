@@ -76,10 +76,10 @@ Test(generator, follows_a_target_that_lacks_registers) {
     bare.zero[SW_INT] = bare.zero[SW_FLOAT] = bare.frame_pointer = SW_NO_REG;
     bare.dividend = bare.divisor = bare.quotient = bare.callee_address = SW_NO_REG;
     bare.result[SW_FLOAT] = SW_NO_REG;
-    bare.reg_count[SW_INT] = 6;
+    bare.reg_count[SW_INT] = 6; /* up to the second argument register */
     for (uint64_t seed = 0; seed < 30; seed++) {
         bare.arg_count = seed % 3;
-        bare.reg_count[SW_FLOAT] = seed % 2 ? 4 : 0;
+        bare.reg_count[SW_FLOAT] = seed % 2 ? 6 : 0;
         GenOptions options = {&bare, .instructions = 300};
         assert_valid_and_exits(test_arena(), generate_from_seed(test_arena(), &options, seed));
     }
@@ -186,4 +186,32 @@ Test(generator, shapes_are_counted_from_the_program) {
         cr_expect_eq(shapes.count[shape], expected[shape], "%s: %u", shape_names[shape],
                      shapes.count[shape]);
     cr_assert_eq(shapes.pressure[SW_INT], 4);
+}
+
+Test(generator, the_command_is_repeatable_and_meets_its_size) {
+    Outcome first = SPILLWAY("gen", "--seed", "7", "--instructions", "2000", "--regs", "5,6");
+    assert_status(first, 0);
+    SwProgram *program = test_parse(first.out);
+    cr_assert(program->regs.count[SW_INT] == 5 && program->regs.count[SW_FLOAT] == 6);
+    uint32_t size = sw_program_function(program, "main")->inst_count;
+    cr_assert(size > 1900 && size < 2100, "%u", size);
+    const char *path = test_path("again.sir");
+    assert_status(SPILLWAY_FAST("gen", "--seed=7", "--instructions=2000", "--regs=5,6", "-o", path),
+                  0);
+    cr_assert_str_eq(test_read(path), first.out);
+    cr_assert_str_neq(SPILLWAY_FAST("gen", "--seed=8").out, SPILLWAY_FAST("gen", "--seed=7").out);
+}
+
+Test(generator, the_command_counts_shapes) {
+    json_t *stats = test_json(SPILLWAY("gen", "--stats", "--count=30", "--avoid=call", "--json"));
+    json_int_t calls = -1, loops = 0;
+    json_unpack(stats, "{s{s{sI} s{sI}}}", "shapes", "call", "programs", &calls, "loop", "programs",
+                &loops);
+    cr_assert(calls == 0 && loops > 0);
+}
+
+Test(generator, the_command_refuses_what_it_cannot_make) {
+    assert_status(SPILLWAY("gen", "--regs", "3"), 2);
+    assert_status(SPILLWAY("gen", "--instructions", "5000000"), 2);
+    assert_status(SPILLWAY("gen", "--avoid", "loop"), 2);
 }

@@ -1,17 +1,53 @@
-/* Linked into a second set of harness programs, where it stands in for sw_allocate. With SABOTAGE
- * in the environment, every allocator fails in that way. */
+/* Linked into a second set of harness programs, where each function here stands in for the real one
+ * and fails if SABOTAGE in the environment asks it to. */
+#include "core/alloc/moves.h"
+#include "oracles/color/dimacs.h"
 #include "tests/fuzz/sabotage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-typedef SwFunction *Allocate(SwArena *, const SwAllocator *, const SwProblem *, SwError *);
+#define WRAP(name)                                                                                 \
+    __typeof__(name) real_##name __asm__("__real_" #name), wrapped_##name __asm__("__wrap_" #name)
 
-Allocate real_allocate __asm__("__real_sw_allocate");
-Allocate wrapped_allocate __asm__("__wrap_sw_allocate");
+WRAP(sw_allocate);
+WRAP(sw_check);
+WRAP(sw_dimacs_write);
+WRAP(sw_mover_flush);
+WRAP(sw_print);
 
-SwFunction *wrapped_allocate(SwArena *arena, const SwAllocator *allocator, const SwProblem *problem,
-                             SwError *error) {
+static bool asked(const char *how) {
+    const char *chosen = getenv("SABOTAGE");
+    return chosen && !strcmp(chosen, how);
+}
+
+SwFunction *wrapped_sw_allocate(SwArena *arena, const SwAllocator *allocator,
+                                const SwProblem *problem, SwError *error) {
     const char *how = getenv("SABOTAGE");
     SwAllocator wrong = sabotaged(how);
-    return real_allocate(arena, how ? &wrong : allocator, problem, error);
+    return real_sw_allocate(arena, how ? &wrong : allocator, problem, error);
+}
+
+bool wrapped_sw_check(SwArena *arena, const SwFunction *source, const SwFunction *allocated,
+                      SwRegSet regs, SwError *error) {
+    return asked("checker") || real_sw_check(arena, source, allocated, regs, error);
+}
+
+char *wrapped_sw_dimacs_write(SwArena *arena, const SwGraph *graph) {
+    char *text = real_sw_dimacs_write(arena, graph);
+    char *edge = strstr(text, "\ne ");
+    if (edge && asked("dimacs"))
+        edge[1] = 'c';
+    return text;
+}
+
+void wrapped_sw_mover_flush(SwMover *mover, SwPoint point, SwRegSet free) {
+    real_sw_mover_flush(mover, point, asked("moves") ? mover->regs : free);
+}
+
+char *wrapped_sw_print(SwArena *arena, const SwProgram *program) {
+    char *text = real_sw_print(arena, program);
+    for (char *at = text; asked("parser") && (at = strstr(at, "subl "));)
+        memcpy(at, "addl", sizeof "addl" - 1);
+    return text;
 }
