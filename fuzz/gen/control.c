@@ -190,11 +190,17 @@ static SwVar start_counter(Gen *gen, Gene *gene) {
     return emit_immediate(gen, SW_OP_CONST, trips);
 }
 
-/* Counts down, and goes back to `header` or on to `onward`. */
-static void gen_latch(Gen *gen, Gene *gene, SwVar counter, const Join *header, const Join *onward) {
+/* Where the header has no parameter for it, the counter is redefined. */
+static SwVar count_down(Gen *gen, SwVar counter, const Join *header) {
     SwVar left = emit_literal(gen, SW_OP_SUBL, counter, 1);
     if (!header->extra)
         left = gen->builder.operands.at[gen->builder.operands.count - 2].var = counter;
+    return left;
+}
+
+/* Counts down, and goes back to `header` or on to `onward`. */
+static void gen_latch(Gen *gen, Gene *gene, SwVar counter, const Join *header, const Join *onward) {
+    SwVar left = count_down(gen, counter, header);
     if (one_in(gene, 3))
         absorb(gen, gene, counter);
     emit_op(gen, SW_OP_BGT, left, SW_NONE);
@@ -216,8 +222,23 @@ static void gen_body(Gen *gen, Gene *gene, uint32_t length) {
     close_region(gen, gene, &region);
 }
 
+/* The loop is left from its header, so the body reaches what follows only by the back edge. */
+static void gen_while(Gen *gen, Gene *gene, SwVar counter, const Join *header, uint32_t length) {
+    uint32_t body = new_block(gen);
+    emit_op(gen, SW_OP_BGT, counter, SW_NONE);
+    edge_to_block(gen, body);
+    edge_to(gen, gen->exits, 0, counter);
+    weigh_last_edges(gen, gene, 2);
+    enter_block(gen, body);
+    gen_body(gen, gene, length);
+    SwVar left = count_down(gen, counter, header);
+    emit_jump(gen);
+    edge_to(gen, header, draw(gene, 4), left);
+}
+
 void gen_loop(Gen *gen, Gene *gene) {
     uint32_t length = draw(gene, LONGEST_BODY);
+    bool tests_first = one_in(gene, 3);
     uint32_t spare_trips = gen->spare_trips;
     Region region;
     open_region(gen, gene, &region);
@@ -226,8 +247,12 @@ void gen_loop(Gen *gen, Gene *gene) {
     emit_jump(gen);
     edge_to(gen, &header, 0, counter);
     counter = enter_join(gen, &header, counter);
-    gen_body(gen, gene, length);
-    gen_latch(gen, gene, counter, &header, &region.exit);
+    if (tests_first) {
+        gen_while(gen, gene, counter, &header, length);
+    } else {
+        gen_body(gen, gene, length);
+        gen_latch(gen, gene, counter, &header, &region.exit);
+    }
     gen->spare_trips = spare_trips;
     close_region(gen, gene, &region);
 }
