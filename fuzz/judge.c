@@ -1,6 +1,7 @@
 #include "fuzz/judge.h"
 
 #include "core/ir/validate.h"
+#include "fuzz/recount.h"
 
 static SwFunction *judge_function(SwArena *arena, const SwFunction *fn,
                                   const SwAllocator *allocator, const SwWeights *weights,
@@ -9,6 +10,8 @@ static SwFunction *judge_function(SwArena *arena, const SwFunction *fn,
     SwProblem problem = sw_problem(arena, fn, fn->program->regs);
     if (weights)
         problem.weights = *weights;
+    if (!recount_flow(arena, &problem, finding))
+        return NULL;
     SwFunction *allocated = sw_allocate(arena, allocator, &problem, &error);
     if (!allocated) {
         finding_from_error(finding, "allocator", &error);
@@ -40,7 +43,9 @@ SwProgram *judge_allocation(SwArena *arena, const SwProgram *program, const SwAl
 
 SwRun trial_run(SwArena *arena, const SwProgram *program, const Trial *trial) {
     return sw_run(arena, program,
-                  &(SwRunOptions){.max_steps = trial->max_steps, .max_memory = trial->max_memory});
+                  &(SwRunOptions){.max_steps = trial->max_steps,
+                                  .max_memory = trial->max_memory,
+                                  .profile = true});
 }
 
 bool judge_case(SwArena *arena, const SwProgram *program, const Trial *trial, Finding *finding) {
@@ -60,6 +65,8 @@ bool judge_case(SwArena *arena, const SwProgram *program, const Trial *trial, Fi
         SwRun after = trial_run(arena, allocated, trial);
         if (!sw_compare_runs(&before, &after, &error))
             return finding_from_error(finding, "interpreter", &error);
+        if (!recount_traffic(program, &before, allocated, &after, finding))
+            return false;
     }
     return true;
 }
