@@ -1,5 +1,5 @@
 /* spillway fuzz: a campaign, or the replay of what one found. */
-#include "cli/allocators.h"
+#include "cli/fuzz_options.h"
 #include "cli/fuzz_report.h"
 #include "cli/fuzz_seeds.h"
 #include "cli/input.h"
@@ -8,11 +8,11 @@
 
 #include <glib.h>
 #include <math.h>
-#include <string.h>
 
 enum {
     KEY_ENGINE = FIRST_OWN_KEY,
     KEY_HARNESS,
+    KEY_FAULT,
     KEY_TIME,
     KEY_DIR,
     KEY_JOBS,
@@ -38,6 +38,7 @@ static const struct argp_option own_options[] = {
     {"engine", KEY_ENGINE, "NAME", 0, "libfuzzer (default) or afl", 0},
     {"harness", KEY_HARNESS, "NAME", 0, "allocators (default), checker, dimacs, moves or parser",
      0},
+    {"fault", KEY_FAULT, "NAME", 0, "Switch on a seeded fault; 'spillway faults' lists them", 0},
     {"time", KEY_TIME, "SECONDS", 0, "How long to fuzz (default 60; with --dir, until stopped)", 0},
     {"dir", KEY_DIR, "DIR", 0, "Keep the campaign in DIR, or resume the one there", 0},
     {"jobs", KEY_JOBS, "N", 0, "Run N engines at once on each machine", 0},
@@ -50,14 +51,6 @@ static const struct argp_option own_options[] = {
     {"remote", KEY_REMOTE, "PATH", 0, "Where spillway is on those machines (default: as here)", 0},
     {"as-shard", KEY_AS_SHARD, NULL, OPTION_HIDDEN, NULL, 0},
     {0}};
-
-static Engine parse_engine(struct argp_state *state, const char *name) {
-    for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
-        if (!g_ascii_strcasecmp(name, engine_names[engine]))
-            return engine;
-    argp_error(state, "--engine takes libfuzzer or afl, not '%s'", name);
-    return ENGINE_LIBFUZZER;
-}
 
 static const Harness *parse_harness(struct argp_state *state, const char *name) {
     SwError error = {0};
@@ -88,6 +81,8 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
         campaign->engine = parse_engine(state, arg);
     else if (key == KEY_HARNESS)
         campaign->harness = parse_harness(state, arg);
+    else if (key == KEY_FAULT)
+        campaign->fault = parse_fault(state, arg);
     else if (key == KEY_TIME)
         campaign->seconds = option_seconds(state, "--time", arg);
     else if (key == KEY_DIR)
@@ -127,24 +122,6 @@ static const Usage usage = {
     .max_files = UINT32_MAX,
     .own = &(const struct argp){.options = own_options, .parser = parse_own}};
 
-/* With no option about allocators, the harness tries them all in every setting. */
-static bool name_allocators(const Options *options, CampaignOptions *campaign, SwError *error) {
-    if (memcmp(&options->weights, &sw_default_weights, sizeof(SwWeights)) != 0)
-        return sw_refuse(error, 0, "fuzzing uses the default weights, and takes no --cost");
-    if (!options->allocators && !options->spill_heuristic && !options->no_optimism)
-        return true;
-    Allocators chosen;
-    if (!choose_allocators(options, &chosen, error))
-        return false;
-    SwText names = sw_text_new(options->arena);
-    for (uint32_t i = 0; i < chosen.count; i++)
-        sw_text_printf(&names, "%s%s", i ? "," : "",
-                       setup_allocator_name(options->arena, chosen.at[i]->name,
-                                            options->spill_heuristic, options->no_optimism));
-    campaign->allocators = names.chars;
-    return true;
-}
-
 /* A shard is this campaign again, on one job. GNU parallel adds its seed and its directory. */
 static void describe_shard(const Options *options, Request *request) {
     SwArena *arena = options->arena;
@@ -159,6 +136,7 @@ static void describe_shard(const Options *options, Request *request) {
         sw_format(arena, "--harness=%s", campaign->harness->name),
         sw_format(arena, "--time=%g", campaign->seconds),
         sw_format(arena, "--hang=%g", campaign->hang_seconds),
+        campaign->fault ? sw_format(arena, "--fault=%s", campaign->fault) : NULL,
         campaign->keep_going ? "--keep-going" : NULL,
         regs[SW_INT] ? sw_format(arena, "--regs=%u,%u", regs[SW_INT], regs[SW_FLOAT]) : NULL,
         options->allocators ? sw_format(arena, "--allocator=%s", options->allocators) : NULL,
@@ -169,13 +147,6 @@ static void describe_shard(const Options *options, Request *request) {
     for (size_t i = 0; i < SW_COUNT(words); i++)
         if (words[i])
             SW_PUSH(arena, campaign->shard_command, words[i]);
-}
-
-static volatile sig_atomic_t stop_requested;
-
-static void request_stop(int signal) {
-    (void)signal;
-    stop_requested = true;
 }
 
 static int prepare(const Options *options, Request *request) {
@@ -198,14 +169,12 @@ static int prepare(const Options *options, Request *request) {
     return status;
 }
 
-static int run_campaign(const Options *options, const Request *request) {
-    const CampaignOptions *campaign = &request->campaign;
+static int run_campaign(const Options *options, Request *request) {
+    CampaignOptions *campaign = &request->campaign;
     Results results = {0};
     SwError error = {0};
-    if (!request->replay) {
-        signal(SIGINT, request_stop);
-        signal(SIGTERM, request_stop);
-    }
+    if (!request->replay)
+        campaign->stop = catch_interrupts();
     bool ran = request->replay
                    ? campaign_replay(options->arena, campaign, options->files.at, &results, &error)
                    : campaign_run(options->arena, campaign, &results, &error);
@@ -226,7 +195,6 @@ static int run_campaign(const Options *options, const Request *request) {
 int command_fuzz(int argc, char **argv) {
     Request request = {.campaign = {.harness = harnesses,
                                     .jobs = 1,
-                                    .stop = &stop_requested,
                                     .progress = show_progress,
                                     .found = show_discovery}};
     Options options = parse_options(&usage, argc, argv, &request);

@@ -61,11 +61,13 @@ json_t *finding_json(const Finding *finding) {
                      "message", cli_json_text(finding->message));
 }
 
-static json_t *discovery_json(const Discovery *found) {
+json_t *discovery_json(const Discovery *found) {
     json_t *json = finding_json(&found->finding);
-    json_object_update_new(json, json_pack("{so so si sf}", "path", cli_json_text(found->path),
-                                           "replay", cli_json_text(found->replay), "instructions",
-                                           found->instructions, "seconds", found->seconds));
+    json_object_update_new(
+        json, json_pack("{so so si sf sf sI}", "path", cli_json_text(found->path), "replay",
+                        cli_json_text(found->replay), "instructions", found->instructions,
+                        "seconds", found->seconds, "cpu_seconds", found->cpu_seconds, "executions",
+                        (json_int_t)found->executions));
     return json;
 }
 
@@ -79,8 +81,8 @@ json_t *results_json(const CampaignOptions *campaign, const Results *results) {
         json_object_set_new(coverage, part->folder,
                             json_pack("{si si}", "covered", part->covered, "lines", part->lines));
     }
-    return json_pack("{ss ss sI sf si so so}", "engine", engine_names[campaign->engine], "harness",
-                     campaign->harness->name, "executions", (json_int_t)results->executions,
-                     "seconds", results->seconds, "corpus", results->corpus, "findings", findings,
-                     "coverage", coverage);
+    return json_pack("{ss ss ss? sI sf si so so}", "engine", engine_names[campaign->engine],
+                     "harness", campaign->harness->name, "fault", campaign->fault, "executions",
+                     (json_int_t)results->executions, "seconds", results->seconds, "corpus",
+                     results->corpus, "findings", findings, "coverage", coverage);
 }

@@ -10,6 +10,8 @@ void show_discovery(const Discovery *discovery);
 void print_results(const CampaignOptions *campaign, const Results *results);
 json_t *results_json(const CampaignOptions *campaign, const Results *results);
 
+json_t *discovery_json(const Discovery *found);
+
 /* Its judge, kind, allocator and message. */
 json_t *finding_json(const Finding *finding);
 

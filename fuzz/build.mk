@@ -1,5 +1,6 @@
-# make fuzzers   the harnesses for both engines, with their tools, in build/fuzz
-# make oss-fuzz  the harnesses alone, from CC, CFLAGS and LIB_FUZZING_ENGINE, in OUT
+# make fuzzers      the harnesses for both engines, with their tools, in build/fuzz
+# make kill-matrix  the time that each engine takes to find each seeded fault
+# make oss-fuzz     the harnesses alone, from CC, CFLAGS and LIB_FUZZING_ENGINE, in OUT
 
 TOOL_SOURCES += $(filter-out fuzz/engine/%,$(call sources,fuzz))
 
@@ -9,41 +10,41 @@ AFL_CC ?= afl-clang-fast
 # The code under test guides the engines. The rest has only the sanitizers, which is faster.
 GUIDING_SOURCES := $(call sources,core/alloc core/analysis core/frame core/ir core/text oracles/checker) \
                    oracles/color/dimacs.c
-SERVING_SOURCES := $(call sources,core/support core/target oracles/interp) oracles/cost.c \
-                   oracles/solver/child.c $(wildcard fuzz/*.c) $(call sources,fuzz/edit fuzz/gen fuzz/harness)
-HARNESS_SOURCES := $(GUIDING_SOURCES) $(SERVING_SOURCES)
+HARNESS_SOURCES := $(wildcard fuzz/*.c) $(call sources,fuzz/edit fuzz/gen fuzz/harness)
 
-# Every build of the code under test that a harness runs.
-FUZZ_FLAGS := -DSW_FAULT_HOOKS
+HOOKS := -DSW_FAULT_HOOKS
 # Tracing comparisons costs more than it finds here, where any bytes are a valid program.
 GUIDANCE := -fsanitize-coverage=inline-8bit-counters,pc-table
 COVERAGE := -fprofile-instr-generate -fcoverage-mapping -fcoverage-compilation-dir=.
-$(eval $(call variant,libfuzzer,$$(CC) $$(SANITIZE) $$(FUZZ_FLAGS) $$(GUIDANCE)))
-$(eval $(call variant,afl,AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 $$(AFL_CC) $$(SANITIZE) $$(FUZZ_FLAGS)))
-$(eval $(call variant,coverage,$$(CC) $$(FUZZ_FLAGS) $$(COVERAGE)))
-$(eval $(call variant,oss-fuzz,$$(CC) $$(CFLAGS) $$(FUZZ_FLAGS)))
+
+# The tests and libFuzzer share one build: the counters do no harm where nothing reads them.
+$(call objects,sanitized,$(GUIDING_SOURCES)): SANITIZE += $(HOOKS) $(GUIDANCE)
+$(call objects,sanitized,core/support/fault.c fuzz/faults.c): SANITIZE += $(HOOKS)
+$(eval $(call variant,afl,AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 $$(AFL_CC) $$(SANITIZE) $$(HOOKS)))
+$(eval $(call variant,coverage,$$(CC) $$(COVERAGE)))
+$(eval $(call variant,oss-fuzz,$$(CC) $$(CFLAGS) $$(HOOKS)))
 
 # An AFL++ compiler adds macros of its own, and OSS-Fuzz's has warnings that ours lacks.
 build/obj/afl/%.o build/obj/oss-fuzz/%.o: WARNINGS :=
 
-LIBFUZZER_OBJECTS = $(call objects,libfuzzer,$(GUIDING_SOURCES)) $(call objects,sanitized,$(SERVING_SOURCES))
-AFL_OBJECTS = $(call objects,afl,$(GUIDING_SOURCES)) $(call objects,sanitized,$(SERVING_SOURCES))
+# $(call harness-objects,VARIANT). Objects named before these take the place of the library's.
+harness-objects = $(call objects,$(1),$(HARNESS_SOURCES)) build/obj/$(1)/libspillway.a
 SEEDS := $(wildcard corpus/seeds/*/*)
 
 # $(call harness-tools,FOLDER,MORE OBJECTS,LINKER FLAGS): the programs that a campaign runs.
 define harness-tools
-$(1)/libfuzzer/%: build/obj/entry/%.o $(2) $$(LIBFUZZER_OBJECTS)
+$(1)/libfuzzer/%: build/obj/entry/%.o $(2) $$(call harness-objects,sanitized)
 	@mkdir -p $$(@D)
-	@$$(CC) $$(SANITIZE) -fsanitize=fuzzer $(3) $$^ -lm -o $$@
-$(1)/afl/%: build/obj/entry/%.o $(2) $$(AFL_OBJECTS)
+	@$$(CC) $$(SANITIZE) -fsanitize=fuzzer $(3) $$^ $$(LIBS) -o $$@
+$(1)/afl/%: build/obj/entry/%.o $(2) $$(call objects,afl,$$(GUIDING_SOURCES)) $$(call harness-objects,sanitized)
 	@mkdir -p $$(@D)
-	@AFL_QUIET=1 $$(AFL_CC) $$(SANITIZE) -fsanitize=fuzzer $(3) $$^ -lm -o $$@
-$(1)/afl/mutator.so: $$(call objects,release,fuzz/engine/afl_mutator.c $$(HARNESS_SOURCES))
+	@AFL_QUIET=1 $$(AFL_CC) $$(SANITIZE) -fsanitize=fuzzer $(3) $$^ $$(LIBS) -o $$@
+$(1)/afl/mutator.so: $$(call objects,release,fuzz/engine/afl_mutator.c) $$(call harness-objects,release)
 	@mkdir -p $$(@D)
-	@$$(CC) $$(CFLAGS) $$(LDFLAGS) -shared -Wl,-z,defs $$^ -lm -o $$@
-$(1)/replay: build/obj/sanitized/fuzz/engine/replay.o $(2) $$(LIBFUZZER_OBJECTS)
+	@$$(CC) $$(CFLAGS) $$(LDFLAGS) -shared -Wl,-z,defs $$^ $$(LIBS) -o $$@
+$(1)/replay: build/obj/sanitized/fuzz/engine/replay.o $(2) $$(call harness-objects,sanitized)
 	@mkdir -p $$(@D)
-	@$$(CC) $$(SANITIZE) $(3) $$^ -lm -o $$@
+	@$$(CC) $$(SANITIZE) $(3) $$^ $$(LIBS) -o $$@
 endef
 $(eval $(call harness-tools,build/fuzz))
 
@@ -52,9 +53,9 @@ $(HARNESSES:%=build/obj/entry/%.o): build/obj/entry/%.o: fuzz/engine/entry.c
 	@$(CC) $(SANITIZE) $(LANGUAGE) $(WARNINGS) -DHARNESS='"$*"' -MMD -MP -c $< -o $@
 
 build/fuzz/replay-coverage: $(call objects,coverage,$(GUIDING_SOURCES)) \
-                            $(call objects,release,fuzz/engine/replay.c $(SERVING_SOURCES))
+                            build/obj/release/fuzz/engine/replay.o $(call harness-objects,release)
 	@mkdir -p $(@D)
-	@$(CC) $(CFLAGS) $(COVERAGE) $^ -lm -o $@
+	@$(CC) $(CFLAGS) $(COVERAGE) $^ $(LIBS) -o $@
 
 build/fuzz/seeds/%: corpus/seeds/%
 	@install -D -m 644 $< $@
@@ -62,7 +63,7 @@ build/fuzz/seeds/%: corpus/seeds/%
 FUZZ_PROGRAMS := replay replay-coverage afl/mutator.so \
                  $(foreach engine,libfuzzer afl,$(addprefix $(engine)/,$(HARNESSES)))
 
-.PHONY: fuzzers install-fuzzers oss-fuzz
+.PHONY: fuzzers install-fuzzers kill-matrix oss-fuzz
 fuzzers: $(addprefix build/fuzz/,$(FUZZ_PROGRAMS) $(SEEDS:corpus/%=%))
 all: fuzzers
 
@@ -73,16 +74,19 @@ install-fuzzers: fuzzers
 	for file in $(SEEDS:corpus/%=%); do \
 	    install -D -m 644 corpus/$$file '$(ROOT)/libexec/spillway/'$$file || exit; done
 
+kill-matrix: build/spillway fuzzers
+	build/spillway faults --matrix --findings build/kill-matrix
+
 OUT ?= build/oss-fuzz
 LIB_FUZZING_ENGINE ?= -fsanitize=fuzzer
 
 # An engine may be a C++ library, and OSS-Fuzz then wants the link made with CXX.
 ENGINE_LINK = $(if $(filter default,$(origin CXX)),$(CC) $(CFLAGS),$(CXX) $(CXXFLAGS))
 
-$(OUT)/%_fuzzer: fuzz/engine/entry.c $(call objects,oss-fuzz,$(HARNESS_SOURCES))
+$(OUT)/%_fuzzer: fuzz/engine/entry.c $(call harness-objects,oss-fuzz)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LANGUAGE) -DHARNESS='"$*"' -c $< -o build/obj/oss-fuzz/$*.o
-	@$(ENGINE_LINK) build/obj/oss-fuzz/$*.o $(filter %.o,$^) $(LIB_FUZZING_ENGINE) -lm -o $@
+	@$(ENGINE_LINK) build/obj/oss-fuzz/$*.o $(filter %.o %.a,$^) $(LIB_FUZZING_ENGINE) $(LIBS) -o $@
 
 oss-fuzz: $(HARNESSES:%=$(OUT)/%_fuzzer)
 
@@ -94,6 +98,6 @@ test-needs: $(addprefix build/fuzz-sabotaged/,replay afl/mutator.so afl/allocato
                                                $(HARNESSES:%=libfuzzer/%))
 
 build/bench/fuzz: | build/bench/fuzz-sanitized
-build/bench/fuzz-sanitized: build/obj/sanitized/tests/bench/fuzz.o $(LIBFUZZER_OBJECTS)
+build/bench/fuzz-sanitized: build/obj/sanitized/tests/bench/fuzz.o $(call harness-objects,sanitized)
 	@mkdir -p $(@D)
-	@$(CC) $(SANITIZE) $^ -lm -o $@
+	@$(CC) $(SANITIZE) $^ $(LIBS) -o $@

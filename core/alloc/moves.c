@@ -3,6 +3,7 @@
  * forms cycles. Moves that nothing waits for go last, so their destinations serve as scratch. */
 #include "core/alloc/moves.h"
 
+#include "core/support/fault.h"
 #include "core/support/set.h"
 
 #include <stdlib.h>
@@ -73,6 +74,7 @@ static SwReg carrier(Resolver *resolver, SwClass cls) {
 
 static void transfer(Resolver *resolver, SwMove move) {
     SwEditKind kind = move.remat ? SW_EDIT_REMAT : SW_EDIT_MOVE;
+    SW_FAULT_IF(REMAT_CLASS, move.remat, move.cls = SW_INT);
     if (sw_is_slot(move.to) && (move.remat || sw_is_slot(move.from))) {
         SwReg reg = carrier(resolver, move.cls);
         emit(resolver, kind, reg, move.from);
@@ -137,10 +139,12 @@ static void swap_around(Resolver *resolver, uint32_t first) {
 
 static void set_source_aside(Resolver *resolver, uint32_t index, SwLoc place) {
     SwMove *move = &resolver->moves[index];
+    SW_FAULT(SWAP_CYCLE, place = move->from);
     transfer(resolver, (SwMove){place, move->from, move->cls, false});
     release_source(resolver, index);
     move->from = place;
     count_reader(resolver, move, 1);
+    SW_FAULT(CYCLE_SCRATCH, resolver->read &= ~loc_bit(place));
 }
 
 static void break_cycle(Resolver *resolver, uint32_t first) {
@@ -173,6 +177,7 @@ static void link_moves(Resolver *resolver, uint32_t count) {
         SwMove key = {.to = moves[i].from};
         const SwMove *overwriter =
             moves[i].remat ? NULL : bsearch(&key, moves, count, sizeof key, by_destination);
+        SW_FAULT_IF(CLASS_MIXUP, overwriter && overwriter->cls != moves[i].cls, overwriter = NULL);
         if (overwriter) {
             resolver->links[i].overwriter = (uint32_t)(overwriter - moves);
             resolver->links[i].awaited = true;

@@ -1,5 +1,6 @@
 #include "core/alloc/slots.h"
 
+#include "core/support/fault.h"
 #include "core/support/heap.h"
 
 SwSlots sw_pack_slots(SwArena *arena, const SwSpan *extents, uint32_t count) {
@@ -12,6 +13,7 @@ SwSlots sw_pack_slots(SwArena *arena, const SwSpan *extents, uint32_t count) {
     while (waiting.count) {
         SwHeapItem next = sw_heap_pop(&waiting);
         bool reuse = taken.count && taken.at[0].key <= next.key;
+        SW_FAULT(SLOT_REUSE, reuse = taken.count && taken.at[0].key < extents[next.id].end);
         slots.of_var[next.id] = reuse ? sw_heap_pop(&taken).id : sw_slot(slots.count++);
         sw_heap_push(arena, &taken, extents[next.id].end, slots.of_var[next.id]);
     }

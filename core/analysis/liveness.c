@@ -2,6 +2,7 @@
 #include "core/analysis/liveness.h"
 
 #include "core/support/error.h"
+#include "core/support/fault.h"
 
 typedef struct {
     SwArena *arena;
@@ -56,9 +57,13 @@ static void trace(Tracer *tracer, SwVar var) {
     for (uint32_t i = 0; i < exposed.count; i++)
         sw_set_add(&tracer->live_in, exposed.at[i]);
     for (uint32_t done = 0; done < tracer->live_in.count; done++) {
-        SwList edges = sw_list(&tracer->preds->in_edges, tracer->live_in.members[done]);
+        uint32_t to = tracer->live_in.members[done];
+        SwList edges = sw_list(&tracer->preds->in_edges, to);
         for (uint32_t i = 0; i < edges.count; i++) {
             uint32_t from = tracer->preds->edge_from[edges.at[i]];
+            SW_FAULT_IF(LOOP_LIVENESS, from > exposed.at[exposed.count - 1], continue);
+            SW_FAULT_IF(LIVENESS_FIXPOINT, from >= to && to > exposed.at[exposed.count - 1],
+                        continue);
             if (!sw_set_has(&tracer->defining, from))
                 sw_set_add(&tracer->live_in, from);
         }

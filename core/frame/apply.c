@@ -2,6 +2,7 @@
 #include "core/analysis/cfg.h"
 #include "core/frame/frame.h"
 #include "core/frame/wellformed.h"
+#include "core/support/fault.h"
 #include "core/support/text.h"
 
 #include <string.h>
@@ -73,9 +74,12 @@ static Placement placement(const Writer *writer, uint32_t edge) {
     const SwFunction *fn = writer->source;
     if (!sw_list(&writer->edits, sw_on_edge(fn, edge)).count)
         return NOWHERE;
-    if (sw_terminator(fn, &fn->blocks[writer->preds.edge_from[edge]])->op == SW_OP_BR)
+    uint32_t from = writer->preds.edge_from[edge];
+    if (sw_terminator(fn, &fn->blocks[from])->op == SW_OP_BR)
         return BEFORE_JUMP;
     bool only_way_in = sw_list(&writer->preds.in_edges, fn->edges[edge].to).count == 1;
+    SW_FAULT_IF(LOST_COPY, fn->edges[edge].to == from, return BEFORE_JUMP);
+    SW_FAULT_IF(CRITICAL_EDGE, !only_way_in && fn->edges[edge].to > from, return BEFORE_JUMP);
     return only_way_in ? AT_SUCCESSOR : IN_OWN_BLOCK;
 }
 
@@ -84,8 +88,9 @@ static void write_source_inst(const Writer *writer, const SwBlock *block, uint32
     SwInst inst = writer->allocation->deleted[at] ? sw_inst(SW_OP_DELETED) : fn->insts[at];
     inst.origin = at - block->first_inst;
     write_edits(writer, sw_before(at));
-    if (inst.op == SW_OP_BR)
-        write_edits(writer, sw_on_edge(fn, block->first_edge));
+    for (uint32_t i = 0; at + 1 == sw_block_end(block) && i < block->edge_count; i++)
+        if (placement(writer, block->first_edge + i) == BEFORE_JUMP)
+            write_edits(writer, sw_on_edge(fn, block->first_edge + i));
     if (inst.op == SW_OP_RET)
         sw_frame_epilogue(&writer->frame);
     write_inst(writer, inst, writer->allocation->regs + inst.first_operand);
@@ -108,8 +113,11 @@ static void write_edges(const Writer *writer, const SwBlock *block) {
             continue;
         SwInst jump = sw_inst(SW_OP_BR);
         jump.role = SW_ROLE_EDIT;
+        SwPoint point = sw_on_edge(fn, edge);
+        SW_FAULT(DUPLICATE_EDGE,
+                 point -= edge > block->first_edge && fn->edges[edge - 1].to == fn->edges[edge].to);
         sw_build_enter(builder, own_block++, NULL, 0);
-        write_edits(writer, sw_on_edge(fn, edge));
+        write_edits(writer, point);
         sw_build_inst(builder, jump, NULL);
         sw_build_edge(builder, fn->edges[edge].to, NULL, 0, 0);
     }

@@ -1,6 +1,7 @@
 /* The instructions that make a frame, leave it and reach into it. */
 #include "core/frame/frame.h"
 
+#include "core/support/fault.h"
 #include "core/support/set.h"
 #include "core/target/target.h"
 
@@ -47,6 +48,7 @@ static void move_stack_pointer(const SwFrame *frame, SwRole role, int64_t bytes)
 
 static void save_or_restore(const SwFrame *frame, SwRole role) {
     uint32_t offset = frame->saves_offset;
+    SW_FAULT(RESTORE_OFFSET, offset *= role == SW_ROLE_PROLOGUE);
     for (SwRegSet rest = frame->saved; rest; offset += 8) {
         SwReg reg = sw_take_reg(&rest);
         SwOp op = role == SW_ROLE_PROLOGUE ? store_op(reg) : load_op(reg);
@@ -80,12 +82,14 @@ void sw_frame_epilogue(const SwFrame *frame) {
 /* Emits `inst` on `reg`, with a base register that is `high` bytes above `base`. */
 static void reach(const SwFrame *frame, SwInst inst, SwReg reg, SwReg base, int64_t high) {
     SwBuilder *builder = frame->builder;
+    SW_FAULT(OFFSET_OVERFLOW, high = 0);
     if (!high) {
         emit(builder, inst, reg, base);
         return;
     }
     bool borrows = sw_ops[inst.op].defs[0] != 'i';
     SwReg scratch = borrows ? frame->borrowable[reg == frame->borrowable[0]] : reg;
+    SW_FAULT(BIG_FRAME_SCRATCH, borrows = false);
     if (borrows)
         emit(builder, new_inst(SW_OP_STL, SW_ROLE_EDIT, frame->refuge_offset), scratch, base);
     emit(builder, new_inst(SW_OP_LDIH, SW_ROLE_EDIT, high / 65536), scratch, base);
@@ -97,6 +101,7 @@ static void reach(const SwFrame *frame, SwInst inst, SwReg reg, SwReg base, int6
 static void reach_slot(const SwFrame *frame, SwOp op, SwReg reg, SwLoc slot) {
     int64_t offset = frame->slot_offsets[slot - SW_REGS];
     int64_t low = sw_low_part(target_of(frame), offset);
+    SW_FAULT(SPILL_WIDTH, op = op == SW_OP_STL ? SW_OP_STW : op);
     reach(frame, new_inst(op, SW_ROLE_EDIT, low), reg, sw_frame_base(frame->builder->function),
           offset - low);
 }
@@ -112,6 +117,7 @@ void sw_frame_store(const SwFrame *frame, SwReg reg, SwLoc slot) {
 void sw_frame_access(const SwFrame *frame, SwInst inst, SwReg reg) {
     const SwFunction *fn = frame->builder->function;
     int64_t offset = sw_area_offset(fn, &inst);
-    reach(frame, inst, reg, sw_area_base(fn, inst.area),
-          offset - sw_low_part(target_of(frame), offset));
+    SwReg base = sw_area_base(fn, inst.area);
+    SW_FAULT_IF(REMAT_INPUT, inst.role == SW_ROLE_EDIT, base = target_of(frame)->stack_pointer);
+    reach(frame, inst, reg, base, offset - sw_low_part(target_of(frame), offset));
 }

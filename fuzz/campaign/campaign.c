@@ -1,5 +1,6 @@
 /* The course of a campaign: resume, fuzz in rounds that each end at a failure, prune, report. */
 #include "fuzz/campaign/state.h"
+#include "fuzz/faults.h"
 #include "oracles/solver/child.h"
 
 #include <stdio.h>
@@ -32,7 +33,8 @@ void pause_and_report(Campaign *campaign) {
     if (elapsed(campaign) < campaign->results->seconds + 1)
         return;
     take_stock(campaign);
-    campaign->options->progress(campaign->results, campaign->options->seconds);
+    if (campaign->options->progress)
+        campaign->options->progress(campaign->results, campaign->options->seconds);
 }
 
 /* Waits until a job ends or there is reason to end them all. Returns that job, or SW_NONE. */
@@ -133,6 +135,7 @@ static bool check_setup(Campaign *campaign) {
     const uint8_t *regs = options->regs.count;
     set_variable(campaign, ENV_HARNESS, options->harness->name);
     set_variable(campaign, ENV_ALLOCATORS, options->allocators);
+    set_variable(campaign, ENV_FAULT, options->fault);
     set_variable(campaign, ENV_REGS,
                  regs[0] ? sw_format(campaign->arena, "%u,%u", regs[0], regs[1]) : NULL);
     set_variable(campaign, "UBSAN_OPTIONS", "print_stacktrace=1");
@@ -147,6 +150,7 @@ static bool check_setup(Campaign *campaign) {
 
 static bool begin(Campaign *campaign) {
     campaign->start = sw_wall_clock();
+    campaign->cpu_start = children_cpu_seconds();
     campaign->lock = -1;
     campaign->environment = g_get_environ();
     campaign->known = g_string_new(NULL);
@@ -160,14 +164,15 @@ static bool finish(Campaign *campaign, bool well) {
     return well;
 }
 
-/* An interrupt ends the fuzzing, and a second one the tidying. */
+/* An interrupt ends the fuzzing, and a second one the tidying. Coverage is that of the code
+ * without hooks, so a seeded fault gets no report. */
 static bool tidy_up(Campaign *campaign) {
     if (!campaign->options->dir || has_enough(campaign))
         return true;
     *campaign->options->stop = false;
     bool clean = false;
-    return prune(campaign, &clean) &&
-           (!clean || campaign->options->no_coverage || report_coverage(campaign));
+    return prune(campaign, &clean) && (!clean || campaign->options->no_coverage ||
+                                       campaign->options->fault || report_coverage(campaign));
 }
 
 bool campaign_run(SwArena *arena, const CampaignOptions *options, Results *results,
@@ -195,4 +200,15 @@ bool campaign_replay(SwArena *arena, const CampaignOptions *options, const char 
     }
     results->seconds = elapsed(&campaign);
     return finish(&campaign, well);
+}
+
+bool campaign_reduce(SwArena *arena, const CampaignOptions *options, double seconds,
+                     const char **reduced, Results *results, SwError *error) {
+    Campaign campaign = {.arena = arena, .options = options, .results = results, .error = error};
+    if (!begin(&campaign))
+        return finish(&campaign, false);
+    const char *input = path_in(&campaign, campaign.work, "input");
+    return finish(&campaign,
+                  write_file(&campaign, input, options->seeds.at->at, options->seeds.at->size) &&
+                      reduce_only(&campaign, input, seconds, reduced));
 }

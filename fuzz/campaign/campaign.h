@@ -18,6 +18,8 @@ typedef struct {
     const char *report;        /* from a sanitizer, on a replay; else NULL */
     uint32_t instructions;     /* of a program */
     double seconds;            /* into the campaign */
+    double cpu_seconds;        /* of this machine's engines, likewise */
+    uint64_t executions;
 } Discovery;
 
 typedef struct {
@@ -38,8 +40,9 @@ typedef struct {
 typedef struct {
     const Harness *harness;
     Engine engine;
-    const char *dir; /* NULL to keep only the findings */
-    double seconds;  /* may be infinite */
+    const char *dir;      /* NULL to keep only the findings */
+    const char *findings; /* without `dir`, where they go; NULL for the usual folder */
+    double seconds;       /* may be infinite */
     double hang_seconds;
     uint32_t jobs;
     uint32_t seed; /* 0 for any */
@@ -49,11 +52,12 @@ typedef struct {
     SW_VEC(Bytes) seeds;
     const char *allocators; /* as ENV_ALLOCATORS has them, or NULL */
     SwRegLimit regs;
+    const char *fault; /* the one to switch on, or NULL */
     /* On many machines */
     const char *logins; /* GNU parallel's file of them, or NULL */
     uint32_t shards;    /* 0 for one on each job of each machine */
     SW_VEC(const char *) shard_command;
-    /* While it runs */
+    /* While it runs. Either function may be NULL */
     volatile sig_atomic_t *stop;
     void (*progress)(const Results *results, double limit);
     void (*found)(const Discovery *discovery);
@@ -65,5 +69,10 @@ bool campaign_run(SwArena *arena, const CampaignOptions *options, Results *resul
 /* Judges each of `options->seeds`, which came from `paths`, and saves nothing. */
 bool campaign_replay(SwArena *arena, const CampaignOptions *options, const char *const *paths,
                      Results *results, SwError *error);
+
+/* Judges the first of `options->seeds`. If it fails, it is reduced for at most `seconds`, and is
+ * the one finding in `results`, with its text in `*reduced`. Nothing is saved. */
+bool campaign_reduce(SwArena *arena, const CampaignOptions *options, double seconds,
+                     const char **reduced, Results *results, SwError *error);
 
 #endif

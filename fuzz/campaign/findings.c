@@ -22,10 +22,11 @@ static void read_finding(char **fields, Verdict *verdict) {
     verdict->discovery.instructions = (uint32_t)strtoul(fields[3], NULL, 10);
 }
 
-static bool run_triage(Campaign *campaign, const char *path, int reduce_seconds, Verdict *verdict) {
+static bool run_triage(Campaign *campaign, const char *path, double reduce_seconds,
+                       Verdict *verdict) {
     g_autofree char *replay = g_build_filename(campaign->tools, "replay", NULL);
     g_autofree char *hang = g_strdup_printf("%g", campaign->options->hang_seconds);
-    g_autofree char *reduce = g_strdup_printf("%d", reduce_seconds);
+    g_autofree char *reduce = g_strdup_printf("%g", reduce_seconds);
     const char *output = path_in(campaign, campaign->work, "case");
     const char *argv[] = {replay, "triage", campaign->options->harness->name, path, output, hang,
                           reduce, NULL};
@@ -101,16 +102,19 @@ static char *quote(const char *word) {
     return word[strspn(word, plain)] ? g_shell_quote(word) : g_strdup(word);
 }
 
-/* A wrong allocation shows in `check`. A crash may need the harness's sanitizers. */
+/* A wrong allocation shows in `check`. A crash or a wrong cost may need the harness. */
 static const char *replay_command(const Campaign *campaign, const Discovery *discovery) {
     const Finding *finding = &discovery->finding;
     const Harness *harness = campaign->options->harness;
     g_autofree char *path = quote(discovery->path);
     const char *option = finding->allocator[0] ? " --allocator " : "";
+    if (campaign->options->fault)
+        return sw_format(campaign->arena, "spillway fuzz --fault %s --harness %s%s%s --replay %s",
+                         campaign->options->fault, harness->name, option, finding->allocator, path);
     if (!strcmp(finding->judge, "generator"))
         return sw_format(campaign->arena, "spillway run %s", path);
     if (harness->judge == judge_allocators && strcmp(finding->judge, "process") != 0 &&
-        strcmp(finding->judge, "sanitizer") != 0)
+        strcmp(finding->judge, "sanitizer") != 0 && strcmp(finding->judge, "cost") != 0)
         return sw_format(campaign->arena, "spillway check %s%s%s", path, option,
                          finding->allocator);
     return sw_format(campaign->arena, "spillway fuzz --harness %s%s%s --replay %s", harness->name,
@@ -121,7 +125,8 @@ static void announce(Campaign *campaign, Discovery *discovery, const char *path)
     discovery->path = path;
     discovery->replay = replay_command(campaign, discovery);
     SW_PUSH(campaign->arena, campaign->results->findings, *discovery);
-    campaign->options->found(discovery);
+    if (campaign->options->found)
+        campaign->options->found(discovery);
 }
 
 static void add_comment(GString *text, const char *label, const char *comment) {
@@ -133,12 +138,13 @@ static void add_comment(GString *text, const char *label, const char *comment) {
  * theirs goes in a file beside them, as does a sanitizer's report. */
 static bool save(Campaign *campaign, Verdict *verdict, const char *name) {
     const Harness *harness = campaign->options->harness;
+    const char *fault = campaign->options->fault;
     Discovery *discovery = &verdict->discovery;
     bool is_program = harness->input == INPUT_PROGRAM && !verdict->is_raw;
     const char *extension =
         harness->input == INPUT_PROGRAM && !is_program ? "bin" : harness->extension;
-    const char *stem =
-        sw_format(campaign->arena, "%s/%s-%s", campaign->findings, harness->name, name);
+    const char *stem = sw_format(campaign->arena, "%s/%s-%s%s%s", campaign->findings, harness->name,
+                                 fault ? fault : "", fault ? "-" : "", name);
     discovery->path = sw_format(campaign->arena, "%s.%s", stem, extension);
     g_autoptr(GString) notes = g_string_new(NULL);
     add_comment(notes, discovery->finding.kind, discovery->finding.message);
@@ -173,7 +179,9 @@ static bool reduce(Campaign *campaign, const char *path, Verdict *verdict) {
 }
 
 bool examine(Campaign *campaign, const char *path) {
-    Verdict verdict = {.discovery.seconds = elapsed(campaign)};
+    Verdict verdict = {.discovery = {.seconds = elapsed(campaign),
+                                     .cpu_seconds = children_cpu_seconds() - campaign->cpu_start,
+                                     .executions = read_counter(campaign->counter)}};
     g_autofree char *name = NULL;
     bool well = identify(campaign, path, &verdict, &name);
     g_autofree char *entry = g_strconcat(",", name, ",", NULL);
@@ -198,6 +206,20 @@ bool examine_only(Campaign *campaign, const char *path, const char *name) {
     }
     g_free(verdict.report);
     return well;
+}
+
+bool reduce_only(Campaign *campaign, const char *path, double seconds, const char **reduced) {
+    Verdict verdict = {0};
+    if (!run_triage(campaign, path, seconds, &verdict))
+        return false;
+    if (!verdict.fails)
+        return true;
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(verdict.case_path, &text, NULL, NULL))
+        return sw_refuse(campaign->error, 0, "cannot read %s", verdict.case_path);
+    *reduced = sw_format(campaign->arena, "%s", text);
+    SW_PUSH(campaign->arena, campaign->results->findings, verdict.discovery);
+    return true;
 }
 
 bool empty_inbox(Campaign *campaign, uint32_t *count) {

@@ -90,6 +90,13 @@ bool run_process(Campaign *campaign, const char *const *argv, char **out, char *
     return true;
 }
 
+double children_cpu_seconds(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
 bool blame_log(Campaign *campaign, const char *who, const char *log) {
     g_autofree char *text = NULL;
     if (!g_file_get_contents(log, &text, NULL, NULL))

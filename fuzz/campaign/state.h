@@ -15,7 +15,7 @@ typedef struct {
     const CampaignOptions *options;
     Results *results;
     SwError *error;
-    double start;
+    double start, cpu_start;
     const char *tools; /* the folder of harness programs */
     const char *home; /* this harness's part of the directory; it and the next three are absolute */
     const char *corpus, *inbox, *work;
@@ -65,6 +65,9 @@ void stop_process(GPid *process);
 /* Runs `argv` to its end. `status` is its exit code, or -1 after a signal. */
 bool run_process(Campaign *campaign, const char *const *argv, char **out, char **err, int *status);
 
+/* The processor time of every child that has ended. */
+double children_cpu_seconds(void);
+
 /* Refuses with the last lines of `log`. */
 bool blame_log(Campaign *campaign, const char *who, const char *log);
 
@@ -89,6 +92,9 @@ bool examine(Campaign *campaign, const char *path);
 
 /* Judges the input at `path`, and reports any failure as that of the file `name`. */
 bool examine_only(Campaign *campaign, const char *path, const char *name);
+
+/* As campaign_reduce, for the input at `path`. */
+bool reduce_only(Campaign *campaign, const char *path, double seconds, const char **reduced);
 
 /* Examines what the engines left in the inbox, and takes it out of the inbox and the corpus. */
 bool empty_inbox(Campaign *campaign, uint32_t *count);

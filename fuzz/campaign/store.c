@@ -111,7 +111,8 @@ static const char *choose_root(Campaign *campaign) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     const char *root = sw_format(campaign->arena, "%s", absolute);
     campaign->temporary = dir ? NULL : root;
-    campaign->findings = dir ? path_in(campaign, dir, "findings") : LOOSE_FINDINGS;
+    const char *loose = campaign->options->findings ? campaign->options->findings : LOOSE_FINDINGS;
+    campaign->findings = dir ? path_in(campaign, dir, "findings") : loose;
     return root;
 }
 

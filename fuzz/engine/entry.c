@@ -1,6 +1,7 @@
 /* What libFuzzer and AFL++'s persistent driver call. It is compiled once for each harness, with
  * HARNESS as its name. A finding aborts, and the engine saves the input. */
 #include "core/support/arena.h"
+#include "fuzz/faults.h"
 #include "fuzz/harness/triage.h"
 
 #include <fcntl.h>
@@ -64,7 +65,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     fuzzer.lasting = sw_arena_new(NULL);
     fuzzer.arena = sw_arena_new(NULL);
     fuzzer.harness = harness_find(HARNESS, &error);
-    if (!fuzzer.harness || !setup_from_environment(fuzzer.lasting, &fuzzer.setup, &error)) {
+    if (!fuzzer.harness || !fault_seed(getenv(ENV_FAULT), &error) ||
+        !setup_from_environment(fuzzer.lasting, &fuzzer.setup, &error)) {
         fprintf(stderr, "%s: %s\n", **argv, error.message);
         exit(2);
     }

@@ -9,6 +9,7 @@
  * goes to standard output, a field on each line. Exit 1 is a finding, and 2 an error. */
 #include "core/support/arena.h"
 #include "fuzz/edit/draft.h"
+#include "fuzz/faults.h"
 #include "fuzz/harness/triage.h"
 
 #include <dirent.h>
@@ -114,7 +115,8 @@ int main(int argc, char **argv) {
     Replay replay = {.arena = sw_arena_new(NULL)};
     replay.harness = argc >= 3 ? harness_find(argv[2], &error) : NULL;
     int status = 2;
-    if (replay.harness && setup_from_environment(replay.arena, &replay.setup, &error))
+    if (replay.harness && fault_seed(getenv(ENV_FAULT), &error) &&
+        setup_from_environment(replay.arena, &replay.setup, &error))
         status = dispatch(&replay, argv[1], argc - 3, argv + 3);
     if (status == 2)
         fprintf(stderr, "%s\n", error.message);

@@ -5,6 +5,7 @@
 #include "core/alloc/briggs/rewrite.h"
 #include "core/alloc/briggs/spill.h"
 #include "core/alloc/common.h"
+#include "core/support/fault.h"
 
 typedef struct {
     const SwBriggsSettings *settings;
@@ -60,6 +61,8 @@ static bool spill_uncolored(Briggs *briggs) {
     for (SwVar var = 0; var < briggs->fn->var_count; var++) {
         if (!briggs->homes.spilled[var] && briggs->trial.colors[var] == SW_NO_REG)
             any = briggs->homes.spilled[var] = true;
+        SW_FAULT(NO_PROGRESS,
+                 briggs->homes.spilled[var] &= briggs->built.nodes.at[var].allowed != 0);
     }
     const SwBriggsSettings *settings = briggs->settings;
     if (settings->observe)

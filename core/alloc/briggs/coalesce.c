@@ -1,5 +1,6 @@
 #include "core/alloc/briggs/coalesce.h"
 
+#include "core/support/fault.h"
 #include "core/support/heap.h"
 #include "core/support/union_find.h"
 
@@ -58,6 +59,7 @@ static void merge(Coalescer *coalescer, uint32_t root, uint32_t other) {
     }
     coalescer->parent[other] = root;
     coalescer->nodes[root].allowed &= coalescer->nodes[other].allowed;
+    SW_FAULT(FIXED_REG_LOST, coalescer->nodes[root].allowed = coalescer->nodes[other].allowed);
     coalescer->degree[root] = around[0].count;
     coalescer->neighbours[root] =
         (SwList){sw_copy(coalescer->arena, around[0].members, around[0].count, sizeof(uint32_t)),

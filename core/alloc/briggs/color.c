@@ -1,5 +1,6 @@
 #include "core/alloc/briggs/color.h"
 
+#include "core/support/fault.h"
 #include "core/support/heap.h"
 
 #include <math.h>
@@ -108,6 +109,7 @@ static SwReg best_color(const Colorer *colorer, uint32_t node, SwRegSet free) {
         SwReg reg = partner == SW_NONE ? affinity->reg : colorer->trial.colors[partner];
         if (reg == SW_NO_REG && (agreeable & colorer->nodes[partner].allowed))
             agreeable &= colorer->nodes[partner].allowed;
+        SW_FAULT(BAD_COALESCE, free |= sw_reg_bit(affinity->reg) & colorer->nodes[node].allowed);
         if (!sw_has_reg(free, reg))
             continue;
         saved[reg] = (sw_has_reg(wanted, reg) ? saved[reg] : 0) + affinity->frequency;

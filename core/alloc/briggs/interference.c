@@ -1,6 +1,7 @@
 #include "core/alloc/briggs/interference.h"
 
 #include "core/analysis/recipes.h"
+#include "core/support/fault.h"
 
 bool sw_homes(SwArena *arena, const SwProblem *problem, const SwPreds *preds, SwHomes *homes,
               SwError *error) {
@@ -71,8 +72,10 @@ static void attract(Builder *builder, uint32_t node, uint32_t other, SwReg reg) 
 
 static uint32_t add_node(Builder *builder, SwVar var, uint32_t inst) {
     SwClass cls = builder->fn->vars[var].cls;
-    SW_PUSH(builder->arena, builder->result.nodes,
-            (SwNode){cls, builder->homes->problem->regs & sw_class_regs(cls), inst});
+    SwRegSet regs = builder->homes->problem->regs;
+    SW_FAULT_IF(RESERVED_REG, builder->fn->moves_sp,
+                regs |= sw_reg_bit(sw_frame_base(builder->fn)));
+    SW_PUSH(builder->arena, builder->result.nodes, (SwNode){cls, regs & sw_class_regs(cls), inst});
     return builder->result.nodes.count - 1;
 }
 
@@ -132,17 +135,24 @@ static void pass_move_after(Builder *builder, const Site *site) {
 /* Early results are written while the sources are still live, and the others afterwards. */
 static void pass_operation(Builder *builder, const Site *site) {
     const SwInst *inst = site->inst;
-    for (uint32_t i = 0; i < inst->def_count; i++)
+    uint32_t results = inst->def_count;
+    SW_FAULT_IF(DEAD_DEF, results == 1 && *site->def_nodes == site->defs->var,
+                results = is_live(builder, *site->def_nodes));
+    for (uint32_t i = 0; i < results; i++)
         revive(builder, site->def_nodes[i]);
-    forbid(builder, sw_fixed_regs(site->defs, inst->def_count));
-    for (uint32_t i = 0; i < inst->def_count; i++)
+    forbid(builder, sw_fixed_regs(site->defs, results));
+    for (uint32_t i = 0; i < results; i++)
         define(builder, site->def_nodes[i], SW_NONE);
-    forbid(builder, inst->clobbers);
+    SwRegSet clobbers = inst->clobbers;
+    SW_FAULT(CALLER_SAVED, clobbers &= sw_class_regs(SW_INT));
+    SW_FAULT(LINK_REGISTER, clobbers &= ~sw_reg_bit(builder->fn->program->target->link));
+    forbid(builder, clobbers);
     for (uint32_t i = 0; i < inst->use_count; i++)
         revive(builder, site->use_nodes[i]);
     SwRegSet fixed_sources = sw_fixed_regs(site->uses, inst->use_count);
     forbid(builder, fixed_sources);
     for (uint32_t i = 0; i < inst->def_count; i++) {
+        SW_FAULT(EARLY_CLOBBER, continue);
         if (!site->defs[i].early)
             continue;
         forbid(builder, sw_reg_bit(site->defs[i].reg));

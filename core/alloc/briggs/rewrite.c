@@ -2,6 +2,7 @@
 
 #include "core/alloc/moves.h"
 #include "core/alloc/slots.h"
+#include "core/support/fault.h"
 
 typedef struct {
     const SwFunction *fn;
@@ -83,6 +84,8 @@ static void rewrite_copy(Rewriter *rewriter, uint32_t at) {
     SwVar from = sw_uses(rewriter->fn, inst)->var;
     const bool *spilled = rewriter->homes->spilled;
     bool live = rewriter->live_result[inst->first_operand];
+    SW_FAULT(LIVE_COPY_DELETED, live &= !sw_has_reg(rewriter->fn->program->target->callee_saved,
+                                                    rewriter->colors[to]));
     if (live && !spilled[to] && !spilled[from] && rewriter->colors[to] != rewriter->colors[from]) {
         rewriter->allocation->regs[inst->first_operand] = rewriter->colors[to];
         rewriter->allocation->regs[inst->first_operand + 1] = rewriter->colors[from];
@@ -109,14 +112,22 @@ static void rewrite_operation(Rewriter *rewriter, uint32_t at) {
     SwRegSet filled = 0;
     for (uint32_t operand = first_use; operand < first_use + inst->use_count; operand++) {
         SwReg reg = assign(rewriter, operand);
+        SW_FAULT_IF(TIED_OPERAND,
+                    inst->def_count && sw_defs(fn, inst)->tied == operand - first_use + 1,
+                    continue);
         if (fn->operands[operand].var != SW_NONE && !sw_has_reg(filled, reg))
             fetch(rewriter, reg, fn->operands[operand].var);
         filled |= sw_reg_bit(reg);
+        SW_FAULT_IF(ARGUMENT_SETUP, inst->op == SW_OP_CALL, flush(rewriter, sw_before(at), at));
     }
     flush(rewriter, sw_before(at), at);
     for (uint32_t operand = inst->first_operand; operand < first_use; operand++) {
         SwVar var = fn->operands[operand].var;
         SwReg reg = assign(rewriter, operand);
+        SW_FAULT_IF(STALE_SLOT,
+                    rewriter->homes->spilled[var] && inst->use_count &&
+                        sw_uses(fn, inst)->var == var,
+                    continue);
         if (rewriter->live_result[operand])
             sw_mover_add(&rewriter->mover,
                          (SwMove){home_of(rewriter, var), reg, fn->vars[var].cls, false});
@@ -140,9 +151,16 @@ static void rewrite_edge(Rewriter *rewriter, uint32_t number) {
     const SwFunction *fn = rewriter->fn;
     const SwEdge *edge = &fn->edges[number];
     const SwBlock *to = &fn->blocks[edge->to];
-    for (uint32_t i = 0; i < edge->arg_count; i++)
-        if (rewriter->live_param[to->first_param + i])
-            fetch(rewriter, home_of(rewriter, sw_params(fn, to)[i]), sw_args(fn, edge)[i]);
+    for (uint32_t i = 0; i < edge->arg_count; i++) {
+        if (!rewriter->live_param[to->first_param + i])
+            continue;
+        SwLoc home = home_of(rewriter, sw_params(fn, to)[i]);
+        SwVar arg = sw_args(fn, edge)[i];
+        SW_FAULT_IF(MISSING_RELOAD,
+                    to->first_edge <= number && rewriter->homes->spilled[arg] && !sw_is_slot(home),
+                    continue);
+        fetch(rewriter, home, arg);
+    }
     flush(rewriter, sw_on_edge(fn, number), to->first_inst);
 }
 

@@ -1,5 +1,6 @@
 #include "core/alloc/briggs/spill.h"
 
+#include "core/support/fault.h"
 #include "core/support/heap.h"
 
 /* A crowd is thinned to half when it passes both this size and its share of the edges. */
@@ -27,6 +28,7 @@ static void mention(Meter *meter, SwVar var, bool is_def) {
         meter->first_mention[var] = meter->at;
     usage->brief = meter->at <= meter->first_mention[var] + 1;
     usage->cost += (double)meter->frequency * price;
+    SW_FAULT(COST_OVERFLOW, usage->cost += 1 << 3 * meter->depth);
     usage->depth = SW_MAX(usage->depth, meter->depth);
 }
 

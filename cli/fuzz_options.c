@@ -1,0 +1,56 @@
+#include "cli/fuzz_options.h"
+
+#include "cli/allocators.h"
+#include "core/support/text.h"
+#include "fuzz/faults.h"
+
+#include <glib.h>
+#include <string.h>
+
+Engine parse_engine(struct argp_state *state, const char *name) {
+    for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
+        if (!g_ascii_strcasecmp(name, engine_names[engine]))
+            return engine;
+    argp_error(state, "--engine takes libfuzzer or afl, not '%s'", name);
+    return ENGINE_LIBFUZZER;
+}
+
+const char *parse_fault(struct argp_state *state, const char *name) {
+    SwError error = {0};
+    SwFault fault = fault_find(name, &error);
+    if (fault == SW_NO_FAULT)
+        argp_error(state, "%s", error.message);
+    return faults[fault].name;
+}
+
+bool name_allocators(const Options *options, CampaignOptions *campaign, SwError *error) {
+    if (memcmp(&options->weights, &sw_default_weights, sizeof(SwWeights)) != 0)
+        return sw_refuse(error, 0, "fuzzing uses the default weights, and takes no --cost");
+    if (!options->allocators && !options->spill_heuristic && !options->no_optimism) {
+        campaign->allocators = campaign->fault ? FAULTY_ALLOCATOR : NULL;
+        return true;
+    }
+    Allocators chosen;
+    if (!choose_allocators(options, &chosen, error))
+        return false;
+    SwText names = sw_text_new(options->arena);
+    for (uint32_t i = 0; i < chosen.count; i++)
+        sw_text_printf(&names, "%s%s", i ? "," : "",
+                       setup_allocator_name(options->arena, chosen.at[i]->name,
+                                            options->spill_heuristic, options->no_optimism));
+    campaign->allocators = names.chars;
+    return true;
+}
+
+static volatile sig_atomic_t stop_requested;
+
+static void request_stop(int signal) {
+    (void)signal;
+    stop_requested = true;
+}
+
+volatile sig_atomic_t *catch_interrupts(void) {
+    signal(SIGINT, request_stop);
+    signal(SIGTERM, request_stop);
+    return &stop_requested;
+}

@@ -1,0 +1,19 @@
+/* The options of the commands that run the harnesses. */
+#ifndef SW_CLI_FUZZ_OPTIONS_H
+#define SW_CLI_FUZZ_OPTIONS_H
+
+#include "cli/options.h"
+#include "fuzz/campaign/campaign.h"
+
+/* For parsers: each ends the command, with a message, on a name that it does not know. */
+Engine parse_engine(struct argp_state *state, const char *name);
+const char *parse_fault(struct argp_state *state, const char *name);
+
+/* Sets `campaign->allocators`. With no option about allocators the harness tries them all in every
+ * setting; or with a fault, the one that holds it. */
+bool name_allocators(const Options *options, CampaignOptions *campaign, SwError *error);
+
+/* From now on, SIGINT and SIGTERM only set this flag. */
+volatile sig_atomic_t *catch_interrupts(void);
+
+#endif
