@@ -18,6 +18,7 @@ static const struct {
     {"color", command_color, "Find the chromatic number of a DIMACS graph"},
     {"gen", command_gen, "Write a random program"},
     {"fuzz", command_fuzz, "Search for an input that breaks an allocator"},
+    {"faults", command_faults, "List the seeded faults, or time the search for each"},
     {"reduce", command_reduce, "Shrink a program on which an allocator fails"},
 };
 
