@@ -1,4 +1,6 @@
 /* The one function that prices every allocation, from the instructions that were really written. */
+#include "oracles/cost.h"
+
 #include "core/ir/ir.h"
 #include "core/support/arena.h"
 
@@ -54,17 +56,25 @@ static void charge_inserted(Tally *tally, const SwInst *inst) {
     }
 }
 
+static void charge_inst(Tally *tally, const SwInst *inst) {
+    if (inst->role != SW_ROLE_SOURCE)
+        charge_inserted(tally, inst);
+    else if (sw_op_is(inst->op, SW_IS_COPY) && !reads_zero(tally, inst) &&
+             sw_defs(tally->fn, inst)->reg != sw_uses(tally->fn, inst)->reg)
+        charge_move(tally);
+}
+
 static void charge_block(Tally *tally, const SwBlock *block, uint64_t frequency) {
-    const SwFunction *fn = tally->fn;
     tally->frequency = frequency;
-    for (const SwInst *inst = fn->insts + block->first_inst; inst <= sw_terminator(fn, block);
-         inst++) {
-        if (inst->role != SW_ROLE_SOURCE)
-            charge_inserted(tally, inst);
-        else if (sw_op_is(inst->op, SW_IS_COPY) && !reads_zero(tally, inst) &&
-                 sw_defs(fn, inst)->reg != sw_uses(fn, inst)->reg)
-            charge_move(tally);
-    }
+    for (uint32_t at = block->first_inst; at < sw_block_end(block); at++)
+        charge_inst(tally, &tally->fn->insts[at]);
+}
+
+SwCost sw_inst_cost(const SwProblem *problem, const SwFunction *allocated, const SwInst *inst,
+                    uint64_t frequency) {
+    Tally tally = {.problem = problem, .fn = allocated, .frequency = frequency};
+    charge_inst(&tally, inst);
+    return tally.cost;
 }
 
 SwCost sw_cost(const SwProblem *problem, const SwFunction *allocated) {
