@@ -124,7 +124,7 @@ static SwVar emit_constant(Gen *gen, Gene *gene, SwClass cls) {
         memcpy(&bits, &value, sizeof bits);
         return emit_immediate(gen, SW_OP_FCONST, bits);
     }
-    if (kind == 2)
+    if (kind == 2 && !gen->plan->hide_addresses)
         return emit_address(gen, data_symbol(gen->plan));
     return emit_immediate(gen, SW_OP_CONST, kind ? (int64_t)random_next(&(Random){small}) : small);
 }

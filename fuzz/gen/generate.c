@@ -217,6 +217,7 @@ SwProgram *generate(SwArena *arena, const GenOptions *options, const uint8_t *by
                  .target = options->target,
                  .bytes = bytes,
                  .size = size,
+                 .hide_addresses = options->hide_addresses,
                  .avoid = (options->avoid & (shape_bit((Shape)AVOIDABLE_SHAPES) - 1)) |
                           lacking(options->target),
                  .instructions =

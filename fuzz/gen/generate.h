@@ -24,6 +24,7 @@ typedef struct {
     SwRegLimit regs;       /* each at least GEN_MIN_REGS */
     uint32_t pressure;     /* values of each class that stay live throughout main */
     uint32_t instructions; /* main takes no more statements once it is about this long */
+    bool hide_addresses;   /* no result depends on where the global lies */
 } GenOptions;
 
 /* Refuses a set that is too small to generate for, or larger than the target's. A count of 255

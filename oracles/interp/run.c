@@ -23,12 +23,20 @@ static uint64_t copy_arguments(SwMachine *m, uint64_t count) {
     return array;
 }
 
+static void displace_memory(SwMachine *m) {
+    sw_new_static(m, 1, 1, SW_NONE, false);
+    sw_heap_allocate(m, 1, 1);
+    sw_push_object(m, 1);
+}
+
 static _Noreturn void start(SwMachine *m) {
     const char *name = m->options->entry ? m->options->entry : "main";
     uint32_t entry = sw_program_symbol(m->program, name);
     if (entry == SW_NONE || !m->program->symbols[entry].function)
         sw_stop(m, SW_RUN_UNSUPPORTED, "the program defines no function @%s", name);
     m->allocated = m->program->symbols[entry].function->allocated;
+    if (m->options->displaced)
+        displace_memory(m);
     sw_load_program(m);
     reset_registers(m);
     uint64_t argc = (uint64_t)SW_MAX(m->options->argc, 0);

@@ -21,6 +21,7 @@ typedef struct {
                             the default */
     uint64_t max_memory; /* bytes; 0 for the default */
     bool profile;
+    bool displaced; /* other addresses and another clock, to learn if the program shows them */
     /* If set, receives what the program writes to stream 1 or 2, which is then not kept. */
     void (*write)(void *context, int stream, const char *bytes, size_t length);
     /* If set, gives the standard input that follows `input`, when the program asks for it. It

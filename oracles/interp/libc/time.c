@@ -19,7 +19,12 @@ enum { TM_OFFSET = 40, TM_ZONE = 48, TM_BYTES = 56 };
 
 /* ---- Clocks ---- */
 
-static uint64_t elapsed(const SwMachine *m) { return m->max_steps - m->steps_left; }
+/* In nanoseconds. A displaced clock is over a year ahead, and gains a millisecond with each step.
+ */
+static uint64_t elapsed(const SwMachine *m) {
+    uint64_t steps = m->max_steps - m->steps_left;
+    return m->options->displaced ? (40000000000U + steps) * 1000003 : steps;
+}
 static uint64_t now(const SwMachine *m) { return FIRST_SECOND + elapsed(m) / NANOSECONDS; }
 
 static uint64_t store_now(SwMachine *m, uint64_t address, uint64_t nanoseconds_per_unit) {
