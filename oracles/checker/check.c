@@ -2,6 +2,7 @@
 
 #include "core/target/target.h"
 #include "core/text/print.h"
+#include "oracles/checker/program.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -50,6 +51,7 @@ bool sw_reject(const SwChecker *checker, uint32_t at, const char *rule, const ch
     vsnprintf(cause, sizeof cause, format, args);
     va_end(args);
     sw_finding(checker->error, rule, "%s", cause);
+    *checker->culprit = at;
     return sw_error_within(checker->error, "block %s, %s `%s`",
                            fn->blocks[sw_block_of(fn, at)].name, place_text(checker, at),
                            inst_text(checker->arena, fn, at));
@@ -64,15 +66,23 @@ static bool check_all(SwChecker *checker) {
            sw_check_registers(checker) && sw_check_flow(checker);
 }
 
-bool sw_check(SwArena *arena, const SwFunction *source, const SwFunction *allocated, SwRegSet regs,
-              SwError *error) {
+bool sw_check_blaming(SwArena *arena, const SwFunction *source, const SwFunction *allocated,
+                      SwRegSet regs, uint32_t *culprit, SwError *error) {
+    *culprit = SW_NONE;
     SwChecker checker = {.arena = sw_arena_scratch(arena),
                          .source = source,
                          .allocated = allocated,
                          .target = source->program->target,
                          .regs = regs & sw_function_regs(source, (SwRegLimit){0}),
-                         .error = error};
+                         .error = error,
+                         .culprit = culprit};
     bool right = check_all(&checker) || sw_error_within(error, "function %s", source->name);
     sw_arena_free(checker.arena);
     return right;
+}
+
+bool sw_check(SwArena *arena, const SwFunction *source, const SwFunction *allocated, SwRegSet regs,
+              SwError *error) {
+    uint32_t culprit = SW_NONE;
+    return sw_check_blaming(arena, source, allocated, regs, &culprit, error);
 }

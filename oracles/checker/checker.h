@@ -36,6 +36,7 @@ typedef struct {
     const SwTarget *target;
     SwRegSet regs;
     SwError *error;
+    uint32_t *culprit; /* receives the instruction of the allocated function that is rejected */
     /* From match.c, by block and edge of the allocated function. */
     uint32_t *source_block; /* SW_NONE for an edge's block */
     uint32_t *source_edge; /* whose arguments are passed on arrival; SW_NONE into an edge's block */

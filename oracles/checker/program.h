@@ -9,4 +9,8 @@
 bool sw_check_symbols(SwArena *arena, const SwProgram *source, const SwProgram *allocated,
                       uint32_t *counterparts, SwError *error);
 
+/* sw_check, which also tells the instruction of `allocated` that a finding is about, or SW_NONE. */
+bool sw_check_blaming(SwArena *arena, const SwFunction *source, const SwFunction *allocated,
+                      SwRegSet regs, uint32_t *culprit, SwError *error);
+
 #endif
