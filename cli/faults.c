@@ -9,8 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-int command_faults(int argc, char **argv);
-
 enum { KEY_DESCRIBE = FIRST_OWN_KEY, KEY_MATRIX, KEY_ENGINE, KEY_TIME, KEY_SEED, KEY_FINDINGS };
 enum { DEFAULT_SECONDS = 120 };
 

@@ -1,24 +1,28 @@
 /* spillway reduce: a smaller program on which an allocator fails in the same way. */
 #include "cli/allocators.h"
+#include "cli/fuzz_options.h"
 #include "cli/fuzz_report.h"
 #include "cli/input.h"
+#include "core/support/text.h"
 #include "fuzz/edit/draft.h"
 #include "fuzz/harness/triage.h"
 
 #include <string.h>
 
-enum { KEY_TIME = FIRST_OWN_KEY };
+enum { KEY_TIME = FIRST_OWN_KEY, KEY_FAULT };
 enum { DEFAULT_SECONDS = 300 };
 
 typedef struct {
     double seconds;
-    const char *output;
+    const char *output, *fault;
 } Request;
 
 static error_t parse_own(int key, char *arg, struct argp_state *state) {
     Request *request = state->input;
     if (key == KEY_TIME)
         request->seconds = option_seconds(state, "--time", arg);
+    else if (key == KEY_FAULT)
+        request->fault = parse_fault(state, arg);
     else if (key == 'o')
         request->output = strcmp(arg, "-") ? arg : NULL;
     else
@@ -28,6 +32,7 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
 
 static const struct argp_option own_options[] = {
     {"time", KEY_TIME, "SECONDS", 0, "Stop at the best so far after this long (default 300)", 0},
+    {"fault", KEY_FAULT, "NAME", 0, "Switch on a seeded fault", 0},
     {"output", 'o', "FILE", 0, "Write the reduced program to FILE", 0},
     {0}};
 
@@ -40,42 +45,79 @@ static const Usage usage = {
     .max_files = 1,
     .own = &(const struct argp){.options = own_options, .parser = parse_own}};
 
-static int report(const Options *options, const Request *request, const Case *reduced,
-                  const Finding *finding, uint32_t before) {
-    const char *text = sw_print(options->arena, reduced->program);
-    uint32_t after = program_instructions(reduced->program);
+/* `why` says what is left to see in `reduced`, and `details` says it in JSON. */
+static int report(const Options *options, const Request *request, const Input *input,
+                  const SwProgram *reduced, const char *why, json_t *details) {
+    const char *text = sw_print(options->arena, reduced);
+    uint32_t before = program_instructions(input->program);
+    uint32_t after = program_instructions(reduced);
+    json_t *json =
+        json_pack("{si si so}", "before", before, "after", after, "sir", cli_json_text(text));
+    json_object_update_new(json, details);
     SwError error = {0};
-    if ((request->output || !options->json) &&
-        !cli_write(request->output, text, strlen(text), &error))
-        return cli_report(request->output, &error);
-    fprintf(stderr, "%u instructions reduced to %u; %s: %s: %s\n", before, after,
-            finding->allocator, finding->kind, finding->message);
-    if (options->json)
-        cli_print_json(json_pack("{si si so so}", "before", before, "after", after, "finding",
-                                 finding_json(finding), "sir", cli_json_text(text)));
-    return EXIT_WELL;
+    bool written = (options->json && !request->output) ||
+                   cli_write(request->output, text, strlen(text), &error);
+    if (written)
+        fprintf(stderr, "%u instructions reduced to %u; %s\n", before, after, why);
+    if (written && options->json)
+        cli_print_json(json_incref(json));
+    json_decref(json);
+    return written ? EXIT_WELL : cli_report(request->output, &error);
 }
 
-static int reduce_input(const Options *options, const Request *request, const Input *input,
-                        Allocators allocators) {
-    SW_PUSH(options->arena, allocators, NULL);
+static int report_failure(const Options *options, const Request *request, const Input *input,
+                          const SwProgram *reduced, const Finding *finding) {
+    return report(options, request, input, reduced,
+                  sw_format(options->arena, "%s: %s: %s", finding->allocator, finding->kind,
+                            finding->message),
+                  json_pack("{so}", "finding", finding_json(finding)));
+}
+
+static int refuse(const Input *input, const char *why) {
+    SwError error = {0};
+    sw_refuse(&error, 0, "%s", why);
+    return cli_report(input->path, &error);
+}
+
+#define NO_FAILURE "no allocator fails on this program, so there is nothing to reduce"
+
+static int reduce_failing(const Options *options, const Request *request, const Input *input,
+                          const SwAllocator *const *allocators) {
     Case failing = {.program = input->program,
-                    .trial = {.allocators = allocators.at,
+                    .trial = {.allocators = allocators,
                               .max_steps = options->max_steps ? options->max_steps : THOROUGH_STEPS,
                               .max_memory = options->max_memory,
                               .weights = &options->weights},
                     .thorough = true};
     Finding finding = {0};
-    SwError error = {0};
     if (judge_isolated(options->arena, harnesses, &failing, options->hang_seconds, &finding))
-        sw_refuse(&error, 0, "no allocator fails on this program, so there is nothing to reduce");
-    else if (!strcmp(finding.kind, KIND_NOT_STARTED))
-        sw_refuse(&error, 0, "%s", finding.message);
-    if (error.status)
-        return cli_report(input->path, &error);
+        return refuse(input, NO_FAILURE);
+    if (!strcmp(finding.kind, KIND_NOT_STARTED))
+        return refuse(input, finding.message);
     reduce_failure(options->arena, harnesses, &failing, &finding, options->hang_seconds,
                    request->seconds);
-    return report(options, request, &failing, &finding, program_instructions(input->program));
+    return report_failure(options, request, input, failing.program, &finding);
+}
+
+/* Only the harness programs have the hooks, so one of them does the work. */
+static int reduce_seeded(const Options *options, const Request *request, const Input *input) {
+    SwArena *arena = options->arena;
+    CampaignOptions campaign = {
+        .harness = harnesses, .hang_seconds = options->hang_seconds, .fault = request->fault};
+    char *text = sw_print(arena, input->program);
+    SW_PUSH(arena, campaign.seeds, (Bytes){(uint8_t *)text, strlen(text)});
+    Results results = {0};
+    SwError error = {0};
+    const char *reduced = NULL;
+    if (!name_allocators(options, &campaign, &error) ||
+        !campaign_reduce(arena, &campaign, request->seconds, &reduced, &results, &error))
+        return cli_report(NULL, &error);
+    if (!reduced)
+        return refuse(input, NO_FAILURE);
+    const SwProgram *program =
+        sw_parse(arena, reduced, strlen(reduced), input->program->target, &error);
+    return program ? report_failure(options, request, input, program, &results.findings.at->finding)
+                   : cli_report(NULL, &error);
 }
 
 static int reduce_file(const Options *options, const Request *request) {
@@ -89,7 +131,11 @@ static int reduce_file(const Options *options, const Request *request) {
         return cli_report(path, &error);
     keep_only_chosen(&input, options);
     int status = require_function(options, input.functions.count);
-    return status != EXIT_WELL ? status : reduce_input(options, request, &input, allocators);
+    if (status != EXIT_WELL)
+        return status;
+    SW_PUSH(options->arena, allocators, NULL);
+    return request->fault ? reduce_seeded(options, request, &input)
+                          : reduce_failing(options, request, &input, allocators.at);
 }
 
 int command_reduce(int argc, char **argv) {

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { SMALL_OBJECT = 64, FAR_OBJECT = 40000 };
+
 typedef void ShrinkInst(Draft *draft, DraftInst *item, Sites *sites);
 
 static void each_inst(Draft *draft, Sites *sites, ShrinkInst *shrink) {
@@ -263,19 +265,32 @@ static void shorten_number(Draft *draft, DraftInst *item, Sites *sites) {
         inst->imm &= 255;
 }
 
-static void shrink_objects(Draft *draft, Sites *sites) {
-    enum { SMALL = 64 };
-    bool *shrunk = SW_NEW(draft->arena, bool, draft->source->object_count);
+/* An object of more than SMALL_OBJECT bytes takes `size`. Accesses near its end stay near it. */
+static void resize_objects(Draft *draft, Sites *sites, uint32_t size) {
+    uint32_t *old_size = SW_NEW(draft->arena, uint32_t, draft->source->object_count);
     for (uint32_t i = 0; i < draft->source->object_count; i++) {
-        shrunk[i] = draft->objects[i].size > SMALL && take_site(sites);
-        draft->objects[i].size = shrunk[i] ? SMALL : draft->objects[i].size;
+        SwObject *object = &draft->objects[i];
+        if (object->size <= SMALL_OBJECT || object->size == size || !take_site(sites))
+            continue;
+        old_size[i] = object->size;
+        object->size = size;
     }
     for (uint32_t number = 0; number < draft->blocks.count; number++)
         for (uint32_t i = 0; i < draft->blocks.at[number].insts.count; i++) {
             SwInst *inst = &draft->blocks.at[number].insts.at[i].inst;
-            if (inst->area == SW_AREA_OBJECT && shrunk[inst->ref])
-                inst->imm %= SMALL;
+            if (inst->area == SW_AREA_OBJECT && old_size[inst->ref] && inst->imm >= SMALL_OBJECT)
+                inst->imm = size - SMALL_OBJECT + inst->imm % SMALL_OBJECT;
         }
+}
+
+static void shrink_objects(Draft *draft, Sites *sites) {
+    resize_objects(draft, sites, SMALL_OBJECT);
+}
+
+/* An object that only spills push out of reach keeps those spills in the case. One that is far by
+ * itself lets them go. */
+static void make_objects_far(Draft *draft, Sites *sites) {
+    resize_objects(draft, sites, FAR_OBJECT);
 }
 
 static void bypass_by_firsts(Draft *draft, Sites *sites) {
@@ -290,20 +305,9 @@ static void drop_constraints(Draft *draft, Sites *sites) {
 }
 static void shorten_numbers(Draft *draft, Sites *sites) { each_inst(draft, sites, shorten_number); }
 
-Shrink *const shrinks[] = {drop_unreachable,
-                           return_early,
-                           decide_branches,
-                           drop_parameters,
-                           merge_blocks,
-                           bypass_by_firsts,
-                           bypass_by_lasts,
-                           remove_insts,
-                           make_constants,
-                           skip_empty_blocks,
-                           shorten_switches,
-                           drop_operands,
-                           drop_constraints,
-                           drop_weights,
-                           shorten_numbers,
-                           shrink_objects,
-                           NULL};
+Shrink *const shrinks[] = {drop_unreachable,  return_early,     decide_branches,
+                           drop_parameters,   merge_blocks,     bypass_by_firsts,
+                           bypass_by_lasts,   remove_insts,     make_constants,
+                           skip_empty_blocks, shorten_switches, drop_operands,
+                           drop_constraints,  drop_weights,     shorten_numbers,
+                           shrink_objects,    make_objects_far, NULL};
