@@ -26,7 +26,7 @@ enum {
     KEY_AS_SHARD
 };
 
-enum { DEFAULT_SECONDS = 60, MAX_JOBS = 1024, MAX_SHARDS = 10000 };
+enum { DEFAULT_SECONDS = 60, MAX_SHARDS = 10000 };
 
 typedef struct {
     CampaignOptions campaign;
@@ -88,7 +88,7 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
     else if (key == KEY_DIR)
         campaign->dir = arg;
     else if (key == KEY_JOBS)
-        campaign->jobs = (uint32_t)option_count(state, "--jobs", arg, 1, MAX_JOBS);
+        campaign->jobs = (uint32_t)option_count(state, "--jobs", arg, 1, MAX_CAMPAIGN_JOBS);
     else if (key == KEY_SEED)
         campaign->seed = (uint32_t)option_count(state, "--seed", arg, 1, INT32_MAX);
     else if (key == KEY_KEEP_GOING)
@@ -127,9 +127,8 @@ static void describe_shard(const Options *options, Request *request) {
     SwArena *arena = options->arena;
     CampaignOptions *campaign = &request->campaign;
     const uint8_t *regs = campaign->regs.count;
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     const char *words[] = {
-        sw_format(arena, "%s", request->remote ? request->remote : self),
+        remote_command(arena, request->remote),
         "fuzz",
         "--as-shard",
         sw_format(arena, "--engine=%s", engine_names[campaign->engine]),
@@ -193,10 +192,9 @@ static int run_campaign(const Options *options, Request *request) {
 }
 
 int command_fuzz(int argc, char **argv) {
-    Request request = {.campaign = {.harness = harnesses,
-                                    .jobs = 1,
-                                    .progress = show_progress,
-                                    .found = show_discovery}};
+    Request request = {
+        .campaign = {
+            .harness = harnesses, .jobs = 1, .progress = show_progress, .found = show_discovery}};
     Options options = parse_options(&usage, argc, argv, &request);
     int status = prepare(&options, &request);
     if (status == EXIT_WELL)

@@ -42,6 +42,11 @@ bool name_allocators(const Options *options, CampaignOptions *campaign, SwError 
     return true;
 }
 
+const char *remote_command(SwArena *arena, const char *chosen) {
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    return chosen ? chosen : sw_format(arena, "%s", self);
+}
+
 static volatile sig_atomic_t stop_requested;
 
 static void request_stop(int signal) {

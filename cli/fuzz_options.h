@@ -5,6 +5,8 @@
 #include "cli/options.h"
 #include "fuzz/campaign/campaign.h"
 
+enum { MAX_CAMPAIGN_JOBS = 1024 };
+
 /* For parsers: each ends the command, with a message, on a name that it does not know. */
 Engine parse_engine(struct argp_state *state, const char *name);
 const char *parse_fault(struct argp_state *state, const char *name);
@@ -12,6 +14,9 @@ const char *parse_fault(struct argp_state *state, const char *name);
 /* Sets `campaign->allocators`. With no option about allocators the harness tries them all in every
  * setting; or with a fault, the one that holds it. */
 bool name_allocators(const Options *options, CampaignOptions *campaign, SwError *error);
+
+/* The path of spillway on other machines: `chosen`, or without it the same as here. */
+const char *remote_command(SwArena *arena, const char *chosen);
 
 /* From now on, SIGINT and SIGTERM only set this flag. */
 volatile sig_atomic_t *catch_interrupts(void);

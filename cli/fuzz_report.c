@@ -16,6 +16,13 @@ void show_progress(const Results *results, double limit) {
     bool terminal = isatty(STDERR_FILENO);
     if (!terminal && (uint64_t)results->seconds % LOG_SECONDS != 0)
         return;
+    if (results->shards) {
+        cli_progress("shards", results->shards_done, results->shards);
+        if (!terminal)
+            fprintf(stderr, "%.0f s: %u of %u shards done\n", results->seconds,
+                    results->shards_done, results->shards);
+        return;
+    }
     if (terminal && results->seconds < limit && isfinite(limit))
         cli_progress("s:", (size_t)results->seconds, (size_t)ceil(limit));
     else

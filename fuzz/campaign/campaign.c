@@ -28,13 +28,14 @@ static void take_stock(Campaign *campaign) {
     results->seconds = elapsed(campaign);
 }
 
-void pause_and_report(Campaign *campaign) {
+bool pause_and_report(Campaign *campaign) {
     g_usleep(POLL_MICROSECONDS);
     if (elapsed(campaign) < campaign->results->seconds + 1)
-        return;
+        return false;
     take_stock(campaign);
     if (campaign->options->progress)
         campaign->options->progress(campaign->results, campaign->options->seconds);
+    return true;
 }
 
 /* Waits until a job ends or there is reason to end them all. Returns that job, or SW_NONE. */
@@ -154,7 +155,8 @@ static bool begin(Campaign *campaign) {
     campaign->lock = -1;
     campaign->environment = g_get_environ();
     campaign->known = g_string_new(NULL);
-    return find_tools(campaign) && check_setup(campaign) && store_open(campaign);
+    return find_tools(campaign) && check_setup(campaign) &&
+           store_open(campaign, campaign->options->harness->name);
 }
 
 static bool finish(Campaign *campaign, bool well) {

@@ -31,6 +31,7 @@ typedef struct {
     uint64_t executions;
     double seconds;
     uint32_t corpus; /* inputs kept */
+    uint32_t shards, shards_done;
     SW_VEC(Discovery) findings;
     SW_VEC(Coverage) coverage;
     const char *coverage_path; /* NULL if there is no report */

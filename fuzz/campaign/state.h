@@ -35,7 +35,8 @@ static inline const char *path_in(const Campaign *campaign, const char *folder, 
 
 /* ---- store.c: the directory ---- */
 
-bool store_open(Campaign *campaign);
+/* `part` names the home. */
+bool store_open(Campaign *campaign, const char *part);
 void store_close(Campaign *campaign);
 
 /* The paths of a folder's entries, sorted; none if it is missing. */
@@ -99,11 +100,25 @@ bool reduce_only(Campaign *campaign, const char *path, double seconds, const cha
 /* Examines what the engines left in the inbox, and takes it out of the inbox and the corpus. */
 bool empty_inbox(Campaign *campaign, uint32_t *count);
 
+/* ---- parallel.c ---- */
+
+/* Writes the logins as GNU parallel is to read them, and counts them. */
+bool prepare_logins(Campaign *campaign, uint32_t *count);
+
+bool add_shard_command(Campaign *campaign, GStrvBuilder *argv);
+
+/* Runs GNU parallel in the home, to its end or an interrupt, with `arguments` after its usual
+ * ones. Jobs that an unfinished run completed are not run again. */
+bool run_parallel(Campaign *campaign, GStrvBuilder *arguments);
+
 /* ---- campaign.c, coverage.c, remote.c ---- */
 
 double elapsed(const Campaign *campaign);
 bool has_enough(const Campaign *campaign);
-void pause_and_report(Campaign *campaign);
+
+/* Waits a moment. Once a second it also reports progress, and returns true. */
+bool pause_and_report(Campaign *campaign);
+
 bool report_coverage(Campaign *campaign);
 bool run_shards(Campaign *campaign);
 

@@ -116,11 +116,11 @@ static const char *choose_root(Campaign *campaign) {
     return root;
 }
 
-bool store_open(Campaign *campaign) {
+bool store_open(Campaign *campaign, const char *part) {
     const char *root = choose_root(campaign);
     if (!root)
         return false;
-    campaign->home = path_in(campaign, root, campaign->options->harness->name);
+    campaign->home = path_in(campaign, root, part);
     campaign->corpus = path_in(campaign, campaign->home, "corpus");
     campaign->inbox = path_in(campaign, campaign->home, "inbox");
     campaign->work = path_in(campaign, campaign->home, "work");

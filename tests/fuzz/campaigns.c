@@ -145,17 +145,19 @@ static json_int_t lines_reached(json_t *results) {
 
 static void assert_resumes(const char *engine, const char *kept_inputs) {
     const char *dir = test_path("dir");
-    Outcome empty = SPILLWAY("fuzz", "--dir", dir, "--no-seeds", "--time=0", "--json");
+    Outcome empty =
+        SPILLWAY("fuzz", "--dir", dir, "--no-seeds", "--allocator=briggs", "--time=0", "--json");
     assert_status(empty, 0);
-    GPid campaign = START(test_path("log"), "build/spillway", "fuzz", "--no-seeds", "--engine",
-                          engine, "--dir", dir);
+    GPid campaign = START(test_path("log"), "build/spillway", "fuzz", "--no-seeds",
+                          "--allocator=briggs", "--engine", engine, "--dir", dir);
     AWAIT(count_entries(test_path(kept_inputs)) >= 40);
     Outcome rival = SPILLWAY("fuzz", "--dir", dir, "--time=0");
     assert_status(rival, 2);
     assert_contains(rival.err, "another campaign");
     kill(campaign, SIGKILL);
     wait_for_command(campaign);
-    Outcome resumed = SPILLWAY("fuzz", "--dir", dir, "--no-seeds", "--time=0", "--json");
+    Outcome resumed =
+        SPILLWAY("fuzz", "--dir", dir, "--no-seeds", "--allocator=briggs", "--time=0", "--json");
     assert_status(resumed, 0);
     cr_assert_geq(number_at(test_json(resumed), "executions"), 35);
     cr_assert_gt(lines_reached(test_json(resumed)), lines_reached(test_json(empty)));

@@ -46,19 +46,21 @@ static const char *start_sshd(void) {
         sw_format(arena, "# Two machines\r\nssh -F %s one\r\n\r\nssh -F %s two", client, client));
 }
 
+static const char *write_script(const char *commands) {
+    const char *path = test_file("worker", sw_format(test_arena(), "#!/bin/sh\n%s", commands));
+    chmod(path, 0755);
+    return path;
+}
+
 /* Stands for spillway on the machines. The first worker to start is killed as it fuzzes. */
 static const char *write_worker(void) {
     g_autofree char *top = g_get_current_dir();
-    const char *path =
-        test_file("worker", sw_format(test_arena(),
-                                      "#!/bin/sh\n"
-                                      "export SPILLWAY_FUZZ_TOOLS='%s/build/fuzz-sabotaged'\n"
-                                      "if mkdir '%s'; then exec timeout -s KILL 0.5 "
-                                      "'%s/build/spillway' \"$@\" --time=100; fi\n"
-                                      "SABOTAGE=reload exec '%s/build/spillway' \"$@\"\n",
-                                      top, test_path("killed"), top, top));
-    chmod(path, 0755);
-    return path;
+    return write_script(sw_format(test_arena(),
+                                  "export SPILLWAY_FUZZ_TOOLS='%s/build/fuzz-sabotaged'\n"
+                                  "if mkdir '%s'; then exec timeout -s KILL 0.5 "
+                                  "'%s/build/spillway' \"$@\" --time=100; fi\n"
+                                  "SABOTAGE=reload exec '%s/build/spillway' \"$@\"\n",
+                                  top, test_path("killed"), top, top));
 }
 
 Test(machines, shards_survive_a_killed_worker_and_merge_their_findings) {
@@ -82,13 +84,11 @@ Test(machines, shards_survive_a_killed_worker_and_merge_their_findings) {
 Test(machines, a_second_run_repeats_only_the_shards_that_failed) {
     g_setenv("HOME", test_path(""), TRUE);
     g_autofree char *command = g_canonicalize_filename("build/spillway", NULL);
-    const char *worker = test_file(
-        "worker",
+    const char *worker = write_script(
         sw_format(test_arena(),
-                  "#!/bin/sh\necho \"$*\" >> '%s'\n"
+                  "echo \"$*\" >> '%s'\n"
                   "case \"$*\" in *shard-2*) test -e '%s' || exit 9 ;; esac\nexec '%s' \"$@\"\n",
                   test_path("calls"), test_path("mended"), command));
-    chmod(worker, 0755);
     const char *argv[] = {"build/spillway", "fuzz",  "--sshloginfile", test_file("logins", ":\n"),
                           "--remote",       worker,  "--shards=2",     "--harness=moves",
                           "--time=0",       "--dir", test_path("dir"), NULL};
@@ -98,4 +98,51 @@ Test(machines, a_second_run_repeats_only_the_shards_that_failed) {
     assert_status(test_spawn(argv), 0);
     assert_contains(test_read(calls), "shard-2");
     cr_assert_null(strstr(test_read(calls), "shard-1"));
+}
+
+/* Stands for spillway, and is killed on its first call. */
+static const char *write_dying_worker(void) {
+    g_autofree char *command = g_canonicalize_filename("build/spillway", NULL);
+    return write_script(sw_format(test_arena(),
+                                  "mkdir '%s' 2>/dev/null && kill -KILL $$\nexec '%s' \"$@\"\n",
+                                  test_path("killed"), command));
+}
+
+static double spill_cost(json_t *gap, size_t function) {
+    double cost = -1;
+    json_unpack(json_array_get(json_object_get(gap, "functions"), function), "{s{s{sF}}}",
+                "allocators", "briggs", "spill_cost", &cost);
+    return cost;
+}
+
+Test(machines, a_sweep_survives_a_killed_worker_and_agrees_with_gap) {
+    g_setenv("HOME", test_path(""), TRUE);
+    const char *first = "corpus/examples/lecture.sir";
+    const char *second =
+        test_file("a {name}.sir", SPILLWAY_FAST("gen", "--avoid=call", "--pressure=9").out);
+    Outcome swept = SPILLWAY("sweep", first, second, "--sshloginfile", start_sshd(), "--remote",
+                             write_dying_worker(), "--json", "--", "--regs=4", "--timeout=0",
+                             "--allocator=briggs");
+    assert_status(swept, 0);
+    cr_assert(g_file_test(test_path("killed"), G_FILE_TEST_IS_DIR));
+    json_t *there = test_json(swept);
+    json_t *here = test_json(SPILLWAY_FAST("gap", first, second, "--json", "--regs=4",
+                                           "--timeout=0", "--allocator=briggs"));
+    size_t count = json_array_size(json_object_get(here, "functions"));
+    cr_assert_eq(json_array_size(json_object_get(there, "functions")), count);
+    for (size_t i = 0; i < count; i++)
+        cr_assert_eq(spill_cost(there, i), spill_cost(here, i));
+    cr_assert_gt(spill_cost(there, count - 1), 0);
+    json_t *last = json_array_get(json_object_get(there, "functions"), count - 1);
+    cr_assert_str_eq(json_string_value(json_object_get(last, "file")), second);
+}
+
+Test(machines, a_sweep_passes_on_what_gap_refuses) {
+    g_setenv("HOME", test_path(""), TRUE);
+    const char *file = "corpus/examples/lecture.sir";
+    Outcome outcome = SPILLWAY_FAST("sweep", file, "--sshloginfile", test_file("logins", ":"), "--",
+                                    "--allocator=nothing");
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "'nothing'");
+    assert_status(SPILLWAY_FAST("sweep", file), 2);
 }
