@@ -24,6 +24,7 @@ int command_gap(int argc, char **argv);
 int command_gen(int argc, char **argv);
 int command_reduce(int argc, char **argv);
 int command_run(int argc, char **argv);
+int command_sweep(int argc, char **argv);
 int command_verify(int argc, char **argv);
 
 /* An arena that ends the command, with a message and EXIT_REFUSED, when memory runs out. */
