@@ -1,7 +1,9 @@
 #include "cli/allocators.h"
 
+#include "cli/input.h"
 #include "core/alloc/briggs/briggs.h"
 #include "core/support/text.h"
+#include "fuzz/plugin/plugin.h"
 
 #include <glib.h>
 #include <string.h>
@@ -25,15 +27,26 @@ static const SwAllocator *set_up_briggs(const Options *options, SwError *error) 
     return NULL;
 }
 
+static const SwAllocator *open_plugin(const Options *options, const char *name, SwError *error) {
+    PluginOptions settings = {.target = load_target(options, error),
+                              .hang_seconds = options->hang_seconds};
+    return settings.target ? plugin_open(options->arena, name, &settings, error) : NULL;
+}
+
 static const SwAllocator *allocator_named(const Options *options, const char *name,
                                           SwError *error) {
     const SwAllocator *allocator = sw_allocator_find(name);
     if (allocator)
         return allocator == &sw_briggs ? set_up_briggs(options, error) : allocator;
+    if (plugin_is_named(name))
+        return open_plugin(options, name, error);
     SwText known = sw_text_new(options->arena);
     for (const SwAllocator *const *each = sw_allocators; *each; each++)
         sw_text_printf(&known, " %s", (*each)->name);
-    sw_refuse(error, 0, "unknown allocator '%s'; the heuristics are:%s", name, known.chars);
+    sw_refuse(
+        error, 0,
+        "unknown allocator '%s'; the heuristics are:%s; a plug-in is ./FILE.so or exec:COMMAND",
+        name, known.chars);
     return NULL;
 }
 
@@ -57,11 +70,13 @@ bool choose_allocators(const Options *options, Allocators *chosen, SwError *erro
                 return false;
         return true;
     }
-    g_auto(GStrv) names = g_strsplit(options->allocators, ",", -1);
-    for (char **name = names; *name; name++)
-        if (!add_named(options, g_strstrip(*name), chosen, error))
+    if (!options->allocators[0])
+        return sw_refuse(error, 0, "--allocator names no allocator");
+    for (const char **name = split_allocator_names(options->arena, options->allocators); *name;
+         name++)
+        if (!add_named(options, *name, chosen, error))
             return false;
-    return chosen->count || sw_refuse(error, 0, "--allocator names no allocator");
+    return true;
 }
 
 const SwAllocator *choose_allocator(const Options *options, SwError *error) {

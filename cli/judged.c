@@ -1,6 +1,9 @@
 #include "cli/judged.h"
 
+#include "cli/saved_case.h"
+#include "core/ir/validate.h"
 #include "core/support/text.h"
+#include "fuzz/plugin/plugin.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -35,13 +38,26 @@ static SwFunction *allocate_guarded(SwArena *arena, const SwAllocator *allocator
     return allocated;
 }
 
+/* The checker takes only valid functions, and a plug-in's answer need not make one. */
+static bool check_allocated(SwArena *arena, const SwAllocator *allocator, const SwProblem *problem,
+                            const SwFunction *allocated, SwError *error) {
+    SwError cause;
+    if (is_plugin(allocator) && !sw_validate_function(arena, allocated, NULL, &cause))
+        return sw_finding(error, "malformed", "%s", cause.message);
+    return sw_check(arena, problem->function, allocated, problem->regs, error);
+}
+
 bool allocate_judged(SwArena *arena, const SwAllocator *allocator, const SwProblem *problem,
                      Judged *judged, SwError *error) {
     double start = cli_cpu_seconds();
     SwFunction *allocated = allocate_guarded(arena, allocator, problem, error);
-    double seconds = cli_cpu_seconds() - start;
-    if (!allocated || !sw_check(arena, problem->function, allocated, problem->regs, error))
-        return sw_error_within(error, "%s", allocator->name);
+    double seconds = cli_cpu_seconds() - start + plugin_seconds(allocator);
+    if (!allocated || !check_allocated(arena, allocator, problem, allocated, error)) {
+        sw_error_within(error, "%s", allocator->name);
+        if (is_plugin(allocator) && error->status == SW_FINDING)
+            save_case(arena, allocator, problem->function, error);
+        return false;
+    }
     *judged = (Judged){allocated, sw_cost(problem, allocated), seconds};
     return judged->cost.total_cost != UINT64_MAX ||
            sw_refuse(error, 0,

@@ -10,8 +10,8 @@ typedef struct {
     double seconds; /* of processor time, in the allocator and the frame pass */
 } Judged;
 
-/* The error names the allocator and the function. If the allocator crashes, the command ends with a
- * message and EXIT_FINDING. */
+/* The error names the allocator and the function. A plug-in's finding is saved as a case. If a
+ * built-in allocator crashes, the command ends with a message and EXIT_FINDING. */
 bool allocate_judged(SwArena *arena, const SwAllocator *allocator, const SwProblem *problem,
                      Judged *judged, SwError *error);
 

@@ -1,0 +1,11 @@
+/* The function on which a plug-in failed, as a file that shows the failure again. */
+#ifndef SW_CLI_SAVED_CASE_H
+#define SW_CLI_SAVED_CASE_H
+
+#include "cli/cli.h"
+
+/* Ends the finding's message with the file's path, or with why there is no file. */
+void save_case(SwArena *arena, const SwAllocator *allocator, const SwFunction *fn,
+               SwError *finding);
+
+#endif

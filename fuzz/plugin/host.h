@@ -1,0 +1,41 @@
+/* What the parts of the plug-in host share. */
+#ifndef SW_FUZZ_PLUGIN_HOST_H
+#define SW_FUZZ_PLUGIN_HOST_H
+
+#include "core/support/error.h"
+#include "fuzz/plugin/plugin.h"
+#include "fuzz/plugin/process.h"
+
+#define RULE_MALFORMED "malformed"
+
+typedef struct Plugin Plugin;
+struct Plugin {
+    SwAllocator allocator;
+    PluginOptions options;
+    bool (*allocate)(Plugin *plugin, SwArena *arena, const SwProblem *problem,
+                     SwAllocation *allocation, SwError *error);
+    ShapeSet unsupported;
+    double seconds;
+    /* A library */
+    const char *path;
+    const SwPlugin *loaded; /* under an engine */
+    /* A program */
+    char **argv;
+    bool persistent;
+    Process process;
+};
+
+bool library_open(Plugin *plugin, SwArena *arena, const char *path, SwError *error);
+bool program_open(Plugin *plugin, SwArena *arena, const char *command, SwError *error);
+
+/* Records that the plug-in does not support the shape of that name. */
+bool declare_unsupported(Plugin *plugin, const char *shape, SwError *error);
+
+/* Refuses a plug-in that is for another version of the interface. */
+bool check_plugin_version(int64_t version, SwError *error);
+
+/* Called after each answer of a library under an engine. It does nothing unless the engine's
+ * harness defines it anew. */
+void collect_plugin_coverage(void);
+
+#endif

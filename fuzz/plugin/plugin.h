@@ -1,0 +1,45 @@
+/* Other people's allocators, as shared libraries or as programs that speak JSON. docs/plugins.md
+ * gives both interfaces. */
+#ifndef SW_FUZZ_PLUGIN_H
+#define SW_FUZZ_PLUGIN_H
+
+#include "fuzz/gen/shapes.h"
+
+/* The rule of the refusal of a function with a shape that the plug-in has declared unsupported. */
+#define RULE_UNSUPPORTED "unsupported"
+
+enum { MAX_PLUGIN_NAME = 1000 };
+
+typedef struct {
+    const char *directory; /* that its name is relative to, and a program runs in; NULL for ours */
+    const SwTarget *target;
+    double hang_seconds; /* for one function */
+    /* For a harness, whose engine watches for crashes and hangs itself: a library runs in this
+     * process, where its coverage is seen, and only loading has a time limit. */
+    bool under_engine;
+} PluginOptions;
+
+/* Whether `name` is a path or "exec:COMMAND". */
+bool plugin_is_named(const char *name);
+
+/* The names in NAME[,NAME], ending with NULL. A comma within quotes divides nothing. */
+const char **split_allocator_names(SwArena *arena, const char *names);
+
+/* Refuses a plug-in that cannot be loaded or started, or is for another version. Any other failure
+ * is a finding of `allocate`. The allocator lasts as long as `arena`, and serves forked children.
+ */
+const SwAllocator *plugin_open(SwArena *arena, const char *name, const PluginOptions *options,
+                               SwError *error);
+
+/* `word`, quoted if a shell would take it for anything else. */
+const char *shell_word(SwArena *arena, const char *word);
+
+bool is_plugin(const SwAllocator *allocator);
+
+/* None for a built-in allocator. */
+ShapeSet plugin_unsupported(const SwAllocator *allocator);
+
+/* What its last answer took in another process; 0 for a built-in allocator. */
+double plugin_seconds(const SwAllocator *allocator);
+
+#endif
