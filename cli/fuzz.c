@@ -138,6 +138,7 @@ static void describe_shard(const Options *options, Request *request) {
         campaign->fault ? sw_format(arena, "--fault=%s", campaign->fault) : NULL,
         campaign->keep_going ? "--keep-going" : NULL,
         regs[SW_INT] ? sw_format(arena, "--regs=%u,%u", regs[SW_INT], regs[SW_FLOAT]) : NULL,
+        options->target ? sw_format(arena, "--target=%s", options->target) : NULL,
         options->allocators ? sw_format(arena, "--allocator=%s", options->allocators) : NULL,
         options->spill_heuristic
             ? sw_format(arena, "--spill-heuristic=%s", options->spill_heuristic)

@@ -3,6 +3,7 @@
 #include "cli/allocators.h"
 #include "core/support/text.h"
 #include "fuzz/faults.h"
+#include "fuzz/plugin/plugin.h"
 
 #include <glib.h>
 #include <string.h>
@@ -24,6 +25,7 @@ const char *parse_fault(struct argp_state *state, const char *name) {
 }
 
 bool name_allocators(const Options *options, CampaignOptions *campaign, SwError *error) {
+    campaign->target = options->target;
     if (memcmp(&options->weights, &sw_default_weights, sizeof(SwWeights)) != 0)
         return sw_refuse(error, 0, "fuzzing uses the default weights, and takes no --cost");
     if (!options->allocators && !options->spill_heuristic && !options->no_optimism) {
@@ -38,6 +40,10 @@ bool name_allocators(const Options *options, CampaignOptions *campaign, SwError 
         sw_text_printf(&names, "%s%s", i ? "," : "",
                        setup_allocator_name(options->arena, chosen.at[i]->name,
                                             options->spill_heuristic, options->no_optimism));
+    for (uint32_t i = 0; i < chosen.count; i++) {
+        campaign->avoid |= plugin_unsupported(chosen.at[i]);
+        campaign->no_coverage |= is_plugin(chosen.at[i]); /* the report is of our own lines */
+    }
     campaign->allocators = names.chars;
     return true;
 }

@@ -1,19 +1,29 @@
 /* spillway gen: a random program, or a census of the shapes in many. */
-#include "cli/options.h"
+#include "cli/allocators.h"
+#include "cli/input.h"
 #include "fuzz/gen/generate.h"
+#include "fuzz/plugin/plugin.h"
 
 #include <glib.h>
 #include <inttypes.h>
 #include <string.h>
 
-enum { KEY_SEED = FIRST_OWN_KEY, KEY_INSTRUCTIONS, KEY_PRESSURE, KEY_AVOID, KEY_STATS, KEY_COUNT };
+enum {
+    KEY_SEED = FIRST_OWN_KEY,
+    KEY_INSTRUCTIONS,
+    KEY_PRESSURE,
+    KEY_AVOID,
+    KEY_ALLOCATOR,
+    KEY_STATS,
+    KEY_COUNT
+};
 enum { DEFAULT_INSTRUCTIONS = 50 };
 
 typedef struct {
     GenOptions gen;
     uint64_t seed, count;
     bool stats;
-    const char *output;
+    const char *output, *allocators;
 } Request;
 
 typedef struct {
@@ -50,6 +60,8 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
         gen->pressure = (uint32_t)option_count(state, "--pressure", arg, 1, GEN_MAX_PRESSURE);
     else if (key == KEY_AVOID)
         gen->avoid |= parse_shapes(state, arg);
+    else if (key == KEY_ALLOCATOR)
+        request->allocators = arg;
     else if (key == KEY_COUNT)
         request->count = option_count(state, "--count", arg, 1, UINT32_MAX);
     else if (key == KEY_STATS)
@@ -70,6 +82,7 @@ static const struct argp_option own_options[] = {
     {"instructions", KEY_INSTRUCTIONS, "N", 0, "About how long main is (default 50)", 0},
     {"pressure", KEY_PRESSURE, "N", 0, "Keep N values of each class live (default: by seed)", 0},
     {"avoid", KEY_AVOID, "SHAPE[,SHAPE]", 0, "Leave these shapes out", 0},
+    {"allocator", KEY_ALLOCATOR, "NAME[,NAME]", 0, "Leave out what these declare unsupported", 0},
     {"stats", KEY_STATS, NULL, 0, "Print how often each shape occurs, not the program", 0},
     {"count", KEY_COUNT, "N", 0, "With --stats, over N seeds in a row", 0},
     {"output", 'o', "FILE", 0, "Write the program to FILE", 0},
@@ -79,7 +92,7 @@ static const Usage usage = {
     .about =
         "Write a random program that is valid, ends, and prints or returns all that it computes."
         "\vExample: spillway gen --seed 7 --instructions 200 --pressure 40 -o random.sir",
-    .groups = WITH_REGS | WITH_JSON,
+    .groups = WITH_TARGET | WITH_REGS | WITH_JSON,
     .own = &(const struct argp){.options = own_options, .parser = parse_own}};
 
 static Census take_census(SwArena *arena, const Request *request) {
@@ -138,10 +151,23 @@ static int write_program(const Options *options, const Request *request) {
     return EXIT_WELL;
 }
 
+static bool avoid_unsupported(Options options, Request *request, SwError *error) {
+    Allocators chosen;
+    options.allocators = request->allocators;
+    if (!choose_allocators(&options, &chosen, error))
+        return false;
+    for (uint32_t i = 0; i < chosen.count; i++)
+        request->gen.avoid |= plugin_unsupported(chosen.at[i]);
+    return true;
+}
+
 static int carry_out(const Options *options, Request *request) {
     SwError error = {0};
     request->gen.regs = options->regs;
-    if (!generator_check_regs(request->gen.target, &request->gen.regs, &error))
+    request->gen.target = load_target(options, &error);
+    if (!request->gen.target ||
+        !generator_check_regs(request->gen.target, &request->gen.regs, &error) ||
+        !avoid_unsupported(*options, request, &error))
         return cli_report(NULL, &error);
     if (!request->stats)
         return write_program(options, request);
@@ -154,8 +180,7 @@ static int carry_out(const Options *options, Request *request) {
 }
 
 int command_gen(int argc, char **argv) {
-    Request request = {
-        .gen = {.target = &sw_sw1600, .instructions = DEFAULT_INSTRUCTIONS}, .seed = 1, .count = 1};
+    Request request = {.gen = {.instructions = DEFAULT_INSTRUCTIONS}, .seed = 1, .count = 1};
     Options options = parse_options(&usage, argc, argv, &request);
     int status = carry_out(&options, &request);
     sw_arena_free(options.arena);

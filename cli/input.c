@@ -2,15 +2,13 @@
 
 #include "cli/compile.h"
 #include "core/target/target.h"
+#include "fuzz/plugin/machine.h"
 
 #include <string.h>
 #include <strings.h>
 
 const SwTarget *load_target(const Options *options, SwError *error) {
-    const SwTarget *target = options->target ? sw_target_find(options->target) : &sw_sw1600;
-    if (!target)
-        sw_refuse(error, 0, "unknown target '%s'", options->target);
-    return target;
+    return machine_find(options->target, error);
 }
 
 static SwProgram *load_sir(SwArena *arena, const char *path, const Options *options,

@@ -10,7 +10,7 @@ AFL_CC ?= afl-clang-fast
 # The code under test guides the engines. The rest has only the sanitizers, which is faster.
 GUIDING_SOURCES := $(call sources,core/alloc core/analysis core/frame core/ir core/text oracles/checker) \
                    oracles/color/dimacs.c
-HARNESS_SOURCES := $(wildcard fuzz/*.c) $(call sources,fuzz/edit fuzz/gen fuzz/harness)
+HARNESS_SOURCES := $(wildcard fuzz/*.c) $(call sources,fuzz/edit fuzz/gen fuzz/harness fuzz/plugin)
 
 HOOKS := -DSW_FAULT_HOOKS
 # Tracing comparisons costs more than it finds here, where any bytes are a valid program.
@@ -36,7 +36,8 @@ define harness-tools
 $(1)/libfuzzer/%: build/obj/entry/%.o $(2) $$(call harness-objects,sanitized)
 	@mkdir -p $$(@D)
 	@$$(CC) $$(SANITIZE) -fsanitize=fuzzer $(3) $$^ $$(LIBS) -o $$@
-$(1)/afl/%: build/obj/entry/%.o $(2) $$(call objects,afl,$$(GUIDING_SOURCES)) $$(call harness-objects,sanitized)
+$(1)/afl/%: build/obj/entry/%.o build/obj/sanitized/fuzz/engine/afl_counters.o $(2) \
+            $$(call objects,afl,$$(GUIDING_SOURCES)) $$(call harness-objects,sanitized)
 	@mkdir -p $$(@D)
 	@AFL_QUIET=1 $$(AFL_CC) $$(SANITIZE) -fsanitize=fuzzer $(3) $$^ $$(LIBS) -o $$@
 $(1)/afl/mutator.so: $$(call objects,release,fuzz/engine/afl_mutator.c) $$(call harness-objects,release)

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 bool finding_set(Finding *finding, const char *judge, const char *kind, const char *format, ...) {
     snprintf(finding->judge, sizeof finding->judge, "%s", judge);
@@ -15,18 +16,22 @@ bool finding_set(Finding *finding, const char *judge, const char *kind, const ch
 }
 
 bool finding_from_error(Finding *finding, const char *judge, const SwError *error) {
-    bool has_rule = error->status == SW_FINDING && error->rule;
-    return finding_set(finding, judge, has_rule ? error->rule : KIND_REFUSED, "%s", error->message);
+    return finding_set(finding, judge, error->rule ? error->rule : KIND_REFUSED, "%s",
+                       error->message);
 }
 
 void finding_blame(Finding *finding, const char *allocator) {
     snprintf(finding->allocator, sizeof finding->allocator, "%s", allocator);
 }
 
+/* A plug-in's name may be a long path or command, whose end says the most. */
 Signature finding_signature(const Finding *finding) {
+    enum { NAME_CHARS = 63 };
+    const char *name = finding->allocator + strspn(finding->allocator, "./");
+    name += strlen(name) > NAME_CHARS ? strlen(name) - NAME_CHARS : 0;
     Signature signature;
-    snprintf(signature.text, sizeof signature.text, "%s%s%s-%s", finding->allocator,
-             finding->allocator[0] ? "-" : "", finding->judge, finding->kind);
+    snprintf(signature.text, sizeof signature.text, "%.63s%s%s-%s", name, name[0] ? "-" : "",
+             finding->judge, finding->kind);
     for (char *c = signature.text; *c; c++)
         if (!isalnum((unsigned char)*c) && *c != '-')
             *c = '_';

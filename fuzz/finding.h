@@ -5,9 +5,9 @@
 #include "core/support/error.h"
 
 typedef struct {
-    char judge[24];     /* who saw it: "checker", "interpreter", "sanitizer" and so on */
-    char kind[48];      /* the rule that was broken; or "crash", "hang" or "memory" */
-    char allocator[64]; /* the one at work; empty if none was */
+    char judge[24];       /* who saw it: "checker", "interpreter", "sanitizer" and so on */
+    char kind[48];        /* the rule that was broken; or "crash", "hang" or "memory" */
+    char allocator[1024]; /* the one at work; empty if none was */
     char message[640];
 } Finding;
 

@@ -3,6 +3,7 @@
 #include "fuzz/faults.h"
 #include "oracles/solver/child.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -136,6 +137,10 @@ static bool check_setup(Campaign *campaign) {
     const uint8_t *regs = options->regs.count;
     set_variable(campaign, ENV_HARNESS, options->harness->name);
     set_variable(campaign, ENV_ALLOCATORS, options->allocators);
+    g_autofree char *directory = g_get_current_dir();
+    set_variable(campaign, ENV_DIRECTORY, directory);
+    set_variable(campaign, ENV_TARGET, options->target);
+    set_variable(campaign, ENV_AVOID, sw_format(campaign->arena, "%" PRIu64, options->avoid));
     set_variable(campaign, ENV_FAULT, options->fault);
     set_variable(campaign, ENV_REGS,
                  regs[0] ? sw_format(campaign->arena, "%u,%u", regs[0], regs[1]) : NULL);

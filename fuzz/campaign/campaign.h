@@ -52,6 +52,8 @@ typedef struct {
     bool no_coverage;
     SW_VEC(Bytes) seeds;
     const char *allocators; /* as ENV_ALLOCATORS has them, or NULL */
+    const char *target;     /* as ENV_TARGET has it, or NULL */
+    ShapeSet avoid;
     SwRegLimit regs;
     const char *fault; /* the one to switch on, or NULL */
     /* On many machines */

@@ -1,5 +1,6 @@
 /* From an input that an engine saved to a reduced finding, by way of the replay program. */
 #include "fuzz/campaign/state.h"
+#include "fuzz/plugin/plugin.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -97,28 +98,31 @@ static bool identify(Campaign *campaign, const char *path, Verdict *verdict, cha
     return true;
 }
 
-static char *quote(const char *word) {
-    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./";
-    return word[strspn(word, plain)] ? g_shell_quote(word) : g_strdup(word);
+/* The name of a built-in allocator may hold options, which must stay separate words. */
+static const char *replay_options(const Campaign *campaign, const char *allocator) {
+    SwArena *arena = campaign->arena;
+    const char *target = campaign->options->target;
+    return sw_format(arena, "%s%s%s%s", allocator[0] ? " --allocator " : "",
+                     plugin_is_named(allocator) ? shell_word(arena, allocator) : allocator,
+                     target ? " --target " : "", target ? shell_word(arena, target) : "");
 }
 
 /* A wrong allocation shows in `check`. A crash or a wrong cost may need the harness. */
 static const char *replay_command(const Campaign *campaign, const Discovery *discovery) {
     const Finding *finding = &discovery->finding;
     const Harness *harness = campaign->options->harness;
-    g_autofree char *path = quote(discovery->path);
-    const char *option = finding->allocator[0] ? " --allocator " : "";
+    const char *path = shell_word(campaign->arena, discovery->path);
+    const char *options = replay_options(campaign, finding->allocator);
     if (campaign->options->fault)
-        return sw_format(campaign->arena, "spillway fuzz --fault %s --harness %s%s%s --replay %s",
-                         campaign->options->fault, harness->name, option, finding->allocator, path);
+        return sw_format(campaign->arena, "spillway fuzz --fault %s --harness %s%s --replay %s",
+                         campaign->options->fault, harness->name, options, path);
     if (!strcmp(finding->judge, "generator"))
-        return sw_format(campaign->arena, "spillway run %s", path);
+        return sw_format(campaign->arena, "spillway run %s%s", path, options);
     if (harness->judge == judge_allocators && strcmp(finding->judge, "process") != 0 &&
         strcmp(finding->judge, "sanitizer") != 0 && strcmp(finding->judge, "cost") != 0)
-        return sw_format(campaign->arena, "spillway check %s%s%s", path, option,
-                         finding->allocator);
-    return sw_format(campaign->arena, "spillway fuzz --harness %s%s%s --replay %s", harness->name,
-                     option, finding->allocator, path);
+        return sw_format(campaign->arena, "spillway check %s%s", path, options);
+    return sw_format(campaign->arena, "spillway fuzz --harness %s%s --replay %s", harness->name,
+                     options, path);
 }
 
 static void announce(Campaign *campaign, Discovery *discovery, const char *path) {

@@ -11,6 +11,7 @@
 typedef struct {
     SwArena *arena;
     const Harness *harness;
+    Setup setup;
     Random random;
     uint8_t buffer[MAX_INPUT_BYTES];
 } Mutator;
@@ -25,12 +26,15 @@ Mutator *afl_custom_init(void *afl, unsigned seed) {
     SwError error = {0};
     const char *name = getenv(ENV_HARNESS);
     const Harness *harness = name ? harness_find(name, &error) : harnesses;
-    Mutator *mutator = harness ? malloc(sizeof *mutator) : NULL;
+    SwArena *arena = sw_arena_new(NULL);
+    Setup setup = {0};
+    bool is_set_up = harness && setup_inputs_from_environment(arena, &setup, &error);
+    Mutator *mutator = is_set_up ? malloc(sizeof *mutator) : NULL;
     if (!mutator) {
-        fprintf(stderr, "spillway: %s\n", harness ? "out of memory" : error.message);
+        fprintf(stderr, "spillway: %s\n", is_set_up ? "out of memory" : error.message);
         exit(2);
     }
-    *mutator = (Mutator){.arena = sw_arena_new(NULL), .harness = harness, .random = {seed}};
+    *mutator = (Mutator){.arena = arena, .harness = harness, .setup = setup, .random = {seed}};
     return mutator;
 }
 
@@ -42,7 +46,7 @@ size_t afl_custom_fuzz(Mutator *mutator, const uint8_t *data, size_t size, uint8
     room = SW_MIN(room, sizeof mutator->buffer);
     Bytes bytes = {mutator->buffer, SW_MIN(size, room)};
     *out = memcpy(bytes.at, data, bytes.size);
-    bool mutated = harness_mutate(mutator->arena, mutator->harness, &bytes, room,
+    bool mutated = harness_mutate(mutator->arena, mutator->harness, &mutator->setup, &bytes, room,
                                   random_next(&mutator->random));
     sw_arena_reset(mutator->arena);
     return mutated ? bytes.size : 0;

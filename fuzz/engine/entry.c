@@ -100,7 +100,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
     Bytes bytes = {data, size};
-    bool mutated = harness_mutate(fuzzer.arena, fuzzer.harness, &bytes, room, seed);
+    bool mutated = harness_mutate(fuzzer.arena, fuzzer.harness, &fuzzer.setup, &bytes, room, seed);
     sw_arena_reset(fuzzer.arena);
     if (mutated || !LLVMFuzzerMutate)
         return bytes.size;

@@ -201,10 +201,17 @@ static SwProgram *reverse_blocks(SwArena *arena, const SwFunction *fn) {
 }
 
 bool generator_check_regs(const SwTarget *target, SwRegLimit *regs, SwError *error) {
+    if (target->reg_count[SW_INT] < GEN_MIN_REGS)
+        return sw_refuse(error, 0, "generated programs need %d integer registers, and %s has %u",
+                         GEN_MIN_REGS, target->name, target->reg_count[SW_INT]);
+    /* `--regs N` asks for N of each class, so one class may have fewer. */
+    if (regs->count[SW_FLOAT] == regs->count[SW_INT])
+        regs->count[SW_FLOAT] = SW_MIN(regs->count[SW_FLOAT], target->reg_count[SW_FLOAT]);
     for (SwClass cls = 0; cls < SW_CLASSES; cls++) {
         if (regs->count[cls] == UINT8_MAX)
             regs->count[cls] = target->reg_count[cls];
-        else if (regs->count[cls] && regs->count[cls] < GEN_MIN_REGS)
+        else if (regs->count[cls] &&
+                 regs->count[cls] < SW_MIN(GEN_MIN_REGS, target->reg_count[cls]))
             return sw_refuse(error, 0,
                              "generated programs need at least %d registers of each class",
                              GEN_MIN_REGS);

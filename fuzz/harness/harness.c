@@ -31,18 +31,19 @@ const Harness *harness_find(const char *name, SwError *error) {
     return NULL;
 }
 
-SwProgram *harness_parse(SwArena *arena, Bytes bytes) {
+SwProgram *harness_parse(SwArena *arena, const SwTarget *target, Bytes bytes) {
     if (!bytes.size || !memmem(bytes.at, bytes.size, "function", strlen("function")))
         return NULL;
-    SwProgram *program = sw_parse(arena, (const char *)bytes.at, bytes.size, NULL, &(SwError){0});
+    SwProgram *program = sw_parse(arena, (const char *)bytes.at, bytes.size, target, &(SwError){0});
     for (uint32_t i = 0; program && i < program->symbol_count; i++)
         if (program->symbols[i].function && program->symbols[i].function->allocated)
             return NULL;
-    return program;
+    return program && program->target == target ? program : NULL;
 }
 
-static SwProgram *from_genes(SwArena *arena, SwRegLimit regs, Bytes bytes) {
-    GenOptions options = {.target = &sw_sw1600, .regs = regs};
+static SwProgram *from_genes(SwArena *arena, const Setup *setup, Bytes bytes) {
+    GenOptions options = {
+        .target = setup_target(setup), .avoid = setup->avoid, .regs = setup->regs};
     return generate(arena, &options, bytes.at, SW_MIN(bytes.size, MAX_GENE_BYTES));
 }
 
@@ -52,9 +53,9 @@ Case harness_decode(SwArena *arena, const Harness *harness, const Setup *setup, 
         return input;
     input.trial.allocators =
         setup_allocators(arena, setup, bytes.size ? bytes.at[bytes.size / 2] : 0);
-    SwProgram *program = harness_parse(arena, bytes);
+    SwProgram *program = harness_parse(arena, setup_target(setup), bytes);
     if (!program) {
-        input.program = from_genes(arena, setup->regs, bytes);
+        input.program = from_genes(arena, setup, bytes);
         input.trial.wrong_ends = ~(1U << SW_RUN_EXITED);
         return input;
     }
@@ -82,35 +83,36 @@ static bool replace_by_text(SwArena *arena, const SwProgram *program, Bytes *byt
 }
 
 /* Genes turn into text now and then, which opens the way to any control flow at all. */
-static void mutate_as_genes(SwArena *arena, Bytes *bytes, size_t room, Random *random) {
+static void mutate_as_genes(SwArena *arena, const Setup *setup, Bytes *bytes, size_t room,
+                            Random *random) {
     size_t most = SW_MIN(room, MAX_GENE_BYTES);
     bytes->size = mutate_genes(bytes->at, SW_MIN(bytes->size, most), most, random);
     if (bytes->size < MAX_GENE_BYTES / 4 && random_below(random, 256) == 0)
-        replace_by_text(arena, from_genes(arena, (SwRegLimit){0}, *bytes), bytes, room);
+        replace_by_text(arena, from_genes(arena, setup, *bytes), bytes, room);
 }
 
 /* The parser's inputs must be wrong in every way, so most turns are the engine's. */
 static bool mutate_as_sir(SwArena *arena, Bytes *bytes, size_t room, Random *random) {
     if (random_below(random, 32) > 0)
         return false;
-    const SwProgram *program = harness_parse(arena, *bytes);
+    const SwProgram *program = harness_parse(arena, &sw_sw1600, *bytes);
     GenOptions options = {.target = &sw_sw1600, .pressure = 2, .instructions = 12};
     program = program ? mutate_program(arena, program, random)
                       : generate_from_seed(arena, &options, random_next(random));
     return replace_by_text(arena, program, bytes, room);
 }
 
-bool harness_mutate(SwArena *arena, const Harness *harness, Bytes *bytes, size_t room,
-                    uint64_t seed) {
+bool harness_mutate(SwArena *arena, const Harness *harness, const Setup *setup, Bytes *bytes,
+                    size_t room, uint64_t seed) {
     Random random = {seed};
     if (harness->input != INPUT_PROGRAM)
         return harness->input == INPUT_SIR && mutate_as_sir(arena, bytes, room, &random);
-    const SwProgram *program = harness_parse(arena, *bytes);
+    const SwProgram *program = harness_parse(arena, setup_target(setup), *bytes);
     if (program)
         replace_by_text(arena, mutate_program(arena, program, &random), bytes, room);
     else if (bytes->size >= (size_t)HEADER_GENES * GENE_BYTES && random_below(&random, 3) == 0)
         return false;
     else
-        mutate_as_genes(arena, bytes, room, &random);
+        mutate_as_genes(arena, setup, bytes, room, &random);
     return true;
 }

@@ -44,8 +44,9 @@ enum { THOROUGH_STEPS = 50000000 };
 /* NULL, with an error that lists the names, if there is none. */
 const Harness *harness_find(const char *name, SwError *error);
 
-/* The program that `bytes` are the text of, if it is valid and not allocated; else NULL. */
-SwProgram *harness_parse(SwArena *arena, Bytes bytes);
+/* The program that `bytes` are the text of, if it is valid, for `target` and not allocated; else
+ * NULL. */
+SwProgram *harness_parse(SwArena *arena, const SwTarget *target, Bytes bytes);
 
 Case harness_decode(SwArena *arena, const Harness *harness, const Setup *setup, Bytes bytes);
 
@@ -54,7 +55,7 @@ bool harness_run(SwArena *arena, const Harness *harness, const Setup *setup, Byt
                  Finding *finding);
 
 /* Mutates `bytes` in place, within `room`. Returns false to leave this turn to the engine. */
-bool harness_mutate(SwArena *arena, const Harness *harness, Bytes *bytes, size_t room,
-                    uint64_t seed);
+bool harness_mutate(SwArena *arena, const Harness *harness, const Setup *setup, Bytes *bytes,
+                    size_t room, uint64_t seed);
 
 #endif

@@ -3,6 +3,9 @@
 #include "core/alloc/briggs/briggs.h"
 #include "core/support/text.h"
 #include "fuzz/gen/generate.h"
+#include "fuzz/harness/triage.h"
+#include "fuzz/plugin/machine.h"
+#include "fuzz/plugin/plugin.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,24 +50,31 @@ const SwAllocator *const *setup_allocators(SwArena *arena, const Setup *setup, s
     return list.at;
 }
 
-static const SwAllocator *find_allocator(SwArena *arena, const char *name) {
+static const SwAllocator *find_allocator(SwArena *arena, const Setup *setup, const char *name,
+                                         SwError *error) {
     for (size_t number = 1; number < VARIANTS; number++)
         if (!strcasecmp(variant(arena, number)->name, name))
             return variant(arena, number);
+    PluginOptions options = {.directory = getenv(ENV_DIRECTORY),
+                             .target = setup_target(setup),
+                             .hang_seconds = DEFAULT_HANG_SECONDS,
+                             .under_engine = true};
+    if (plugin_is_named(name))
+        return plugin_open(arena, name, &options, error);
+    if (!sw_allocator_find(name))
+        sw_refuse(error, 0, "there is no allocator '%s' to fuzz", name);
     return sw_allocator_find(name);
 }
 
 static bool read_allocators(SwArena *arena, const char *names, Setup *setup, SwError *error) {
     AllocatorList list = {0};
-    do {
-        size_t length = strcspn(names, ",");
-        const char *name = sw_copy_text(arena, names, length);
-        const SwAllocator *allocator = find_allocator(arena, name);
+    for (const char **name = split_allocator_names(arena, names); *name; name++) {
+        const SwAllocator *allocator = find_allocator(arena, setup, *name, error);
         if (!allocator)
-            return sw_refuse(error, 0, "there is no allocator '%s' to fuzz", name);
+            return false;
+        setup->avoid |= plugin_unsupported(allocator);
         SW_PUSH(arena, list, allocator);
-        names += length;
-    } while (*names++);
+    }
     SW_PUSH(arena, list, NULL);
     setup->allocators = list.at;
     return true;
@@ -74,17 +84,33 @@ static bool read_regs(const char *text, Setup *setup, SwError *error) {
     for (SwClass cls = 0; cls < SW_CLASSES; cls++) {
         char *end = NULL;
         unsigned long count = strtoul(text, &end, 10);
-        if (!count || count > UINT8_MAX || *end != (cls == SW_INT ? ',' : '\0'))
+        if (end == text || count > UINT8_MAX || *end != (cls == SW_INT ? ',' : '\0'))
             return sw_refuse(error, 0, ENV_REGS " takes two counts, as in 8,6");
         setup->regs.count[cls] = (uint8_t)count;
         text = end + 1;
     }
-    return generator_check_regs(&sw_sw1600, &setup->regs, error);
+    return generator_check_regs(setup_target(setup), &setup->regs, error);
+}
+
+static bool read_target(SwArena *arena, const char *name, Setup *setup, SwError *error) {
+    const char *directory = getenv(ENV_DIRECTORY);
+    bool is_relative = directory && name[0] != '/' && !sw_target_find(name);
+    setup->target =
+        machine_find(is_relative ? sw_format(arena, "%s/%s", directory, name) : name, error);
+    return setup->target;
+}
+
+bool setup_inputs_from_environment(SwArena *arena, Setup *setup, SwError *error) {
+    const char *target = getenv(ENV_TARGET);
+    const char *regs = getenv(ENV_REGS);
+    const char *avoid = getenv(ENV_AVOID);
+    setup->avoid = avoid ? strtoull(avoid, NULL, 10) : 0;
+    return (!target || read_target(arena, target, setup, error)) &&
+           (!regs || read_regs(regs, setup, error));
 }
 
 bool setup_from_environment(SwArena *arena, Setup *setup, SwError *error) {
     const char *allocators = getenv(ENV_ALLOCATORS);
-    const char *regs = getenv(ENV_REGS);
-    return (!allocators || read_allocators(arena, allocators, setup, error)) &&
-           (!regs || read_regs(regs, setup, error));
+    return setup_inputs_from_environment(arena, setup, error) &&
+           (!allocators || read_allocators(arena, allocators, setup, error));
 }

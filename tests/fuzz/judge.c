@@ -51,7 +51,7 @@ Test(mutator, gives_other_valid_programs_that_allocate) {
         char *text = sw_print(test_arena(), program);
         changed += strcmp(before, text) != 0;
         Bytes bytes = {(uint8_t *)text, strlen(text)};
-        cr_assert_not_null(harness_parse(test_arena(), bytes), "%s", text);
+        cr_assert_not_null(harness_parse(test_arena(), &sw_sw1600, bytes), "%s", text);
         Finding finding = {0};
         cr_assert(harness_run(test_arena(), harnesses, &(Setup){0}, bytes, &finding), "%s",
                   finding.message);
