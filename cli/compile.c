@@ -1,5 +1,6 @@
 #include "cli/compile.h"
 
+#include "cli/input.h"
 #include "core/import/import.h"
 #include "core/support/text.h"
 
@@ -120,7 +121,9 @@ SwProgram *load_c(SwArena *arena, const char *path, const Options *options, SwEr
         run_clang(scratch, path, options, &output, &messages, error)) {
         size_t length = 0;
         const char *bitcode = cli_read(scratch, output.path, &length, error);
-        program = bitcode ? sw_import_llvm(arena, bitcode, length, error) : NULL;
+        program = bitcode
+                      ? sw_import_llvm(arena, load_target(options, error), bitcode, length, error)
+                      : NULL;
     }
     close(output.fd);
     close(messages.fd);
@@ -168,23 +171,24 @@ static void limit_child(size_t length) {
     }
 }
 
-static _Noreturn void import_as_child(SwArena *arena, const char *bytes, size_t length, int fd) {
+static _Noreturn void import_as_child(SwArena *arena, const SwTarget *target, const char *bytes,
+                                      size_t length, int fd) {
     answer_fd = fd;
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
     limit_child(length);
     LLVMInstallFatalErrorHandler(answer_fatal_error);
     SwError error;
-    const SwProgram *program = sw_import_llvm(arena, bytes, length, &error);
+    const SwProgram *program = sw_import_llvm(arena, target, bytes, length, &error);
     if (!program)
         answer(&error, sizeof error, CHILD_REFUSED);
     const char *text = sw_print(arena, program);
     answer(text, strlen(text), CHILD_IMPORTED);
 }
 
-static SwProgram *read_answer(SwArena *arena, const char *bytes, size_t length, int status,
-                              SwError *error) {
+static SwProgram *read_answer(SwArena *arena, const SwTarget *target, const char *bytes,
+                              size_t length, int status, SwError *error) {
     if (WIFEXITED(status) && WEXITSTATUS(status) == CHILD_IMPORTED)
-        return sw_parse(arena, bytes, length, NULL, error);
+        return sw_parse(arena, bytes, length, target, error);
     if (WIFEXITED(status) && WEXITSTATUS(status) == CHILD_REFUSED && length == sizeof *error)
         memcpy(error, bytes, length);
     else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU)
@@ -195,30 +199,31 @@ static SwProgram *read_answer(SwArena *arena, const char *bytes, size_t length, 
     return NULL;
 }
 
-static SwProgram *import_in_child(SwArena *arena, SwArena *scratch, const char *bytes,
-                                  size_t length, const Buffer *buffer, SwError *error) {
+static SwProgram *import_in_child(SwArena *arena, SwArena *scratch, const SwTarget *target,
+                                  const char *bytes, size_t length, const Buffer *buffer,
+                                  SwError *error) {
     fflush(NULL);
     pid_t child = fork();
     if (child == 0)
-        import_as_child(scratch, bytes, length, buffer->fd);
+        import_as_child(scratch, target, bytes, length, buffer->fd);
     if (child < 0) {
         sw_refuse(error, 0, "cannot start a process: %s", strerror(errno));
         return NULL;
     }
     int status = wait_for(child);
     const char *reply = cli_read(scratch, buffer->path, &length, error);
-    return reply ? read_answer(arena, reply, length, status, error) : NULL;
+    return reply ? read_answer(arena, target, reply, length, status, error) : NULL;
 }
 
 SwProgram *load_llvm(SwArena *arena, const char *path, const Options *options, SwError *error) {
-    (void)options;
     SwArena *scratch = sw_arena_scratch(arena);
     size_t length = 0;
     const char *bytes = cli_read(scratch, path, &length, error);
     Buffer buffer;
     SwProgram *program = NULL;
     if (bytes && open_buffer(&buffer, error)) {
-        program = import_in_child(arena, scratch, bytes, length, &buffer, error);
+        program = import_in_child(arena, scratch, load_target(options, error), bytes, length,
+                                  &buffer, error);
         close(buffer.fd);
     }
     sw_arena_free(scratch);

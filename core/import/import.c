@@ -120,11 +120,12 @@ static bool import(SwImporter *im, LLVMContextRef context, const char *bytes, si
     return imported;
 }
 
-SwProgram *sw_import_llvm(SwArena *arena, const char *bytes, size_t length, SwError *error) {
+SwProgram *sw_import_llvm(SwArena *arena, const SwTarget *target, const char *bytes, size_t length,
+                          SwError *error) {
     SwImporter im = {.arena = arena,
                      .scratch = sw_arena_scratch(arena),
                      .local = sw_arena_scratch(arena),
-                     .program = sw_build_program(arena, &sw_sw1600),
+                     .program = sw_build_program(arena, target),
                      .error = error};
     im.pool = (SwPool){.program = &im.program, .scratch = im.scratch};
     LLVMContextRef context = LLVMContextCreate();

@@ -6,7 +6,7 @@
 
 static SwProgram *import(const char *text) {
     SwError error;
-    SwProgram *program = sw_import_llvm(test_arena(), text, strlen(text), &error);
+    SwProgram *program = sw_import_llvm(test_arena(), &sw_sw1600, text, strlen(text), &error);
     cr_assert_not_null(program, "line %u: %s in:\n%s", error.line, error.message, text);
     return program;
 }

@@ -166,8 +166,9 @@ SwVar sw_word_var(SwLowering *lo, SwWord word) {
 SwOperand sw_word_operand(SwLowering *lo, SwWord word) {
     if (word.kind == SW_WORD_VAR)
         return sw_var_operand(word.id);
-    if (sw_word_is(word, 0))
-        return sw_reg_operand(lo->builder.function->program->target->zero[word.cls]);
+    SwReg zero = lo->builder.function->program->target->zero[word.cls];
+    if (sw_word_is(word, 0) && zero != SW_NO_REG)
+        return sw_reg_operand(zero);
     SwRecipe recipe = {.op = SW_OP_CONST, .a = word};
     SwVar var = find_shared(lo, recipe);
     if (var == SW_NONE)
