@@ -1,0 +1,262 @@
+/* The operands choose in order of how little freedom they have: fixed ones, early and tied results,
+ * other sources, other results. Each may evict any value that is not yet an operand, so the order
+ * fails only where no order would succeed. */
+#include "core/alloc/swcc/assign.h"
+
+typedef struct {
+    SwccChooser *chooser;
+    SwccFile *file;
+    const SwccLayout *layout;
+    const SwccStep *reading, *writing;
+    const SwInst *inst;
+    const SwOperand *defs, *uses;
+    SwReg *def_regs, *use_regs;
+    SwRegSet fixed_defs;
+    SwRegSet written, early; /* by the results so far */
+    SwVar displaced[2 * SW_REGS];
+    uint32_t displaced_count;
+} Site;
+
+static SwVar value_of(const Site *site, const SwOperand *operand) {
+    return site->layout->webs.of_var[operand->var];
+}
+
+static const SwccTouch *touch_of(const Site *site, const SwccStep *step, const SwOperand *operand) {
+    const SwccTouch *touch = swcc_touches(site->layout, step);
+    while (touch->value != value_of(site, operand))
+        touch++;
+    return touch;
+}
+
+/* Whether the value that the instruction reads still wants its register afterwards. */
+static bool lingers(const SwccTouch *touch) { return touch->after && !touch->writes; }
+
+static void displace(Site *site, SwRegSet regs) {
+    for (regs &= site->file->occupied; regs;) {
+        SwVar value = site->file->holder[sw_take_reg(&regs)];
+        site->displaced[site->displaced_count++] = value;
+        sw_swcc_lift(site->file, value);
+    }
+}
+
+static void fill_fixed(Site *site) {
+    for (uint32_t i = 0; i < site->inst->use_count; i++) {
+        const SwOperand *use = &site->uses[i];
+        site->use_regs[i] = use->reg;
+        if (!sw_is_fixed(use))
+            continue;
+        if (site->file->values[value_of(site, use)].reg != use->reg)
+            displace(site, sw_reg_bit(use->reg));
+        sw_swcc_fill(site->file, value_of(site, use), use->reg);
+    }
+    for (uint32_t i = 0; i < site->inst->def_count; i++) {
+        if (!sw_is_fixed(&site->defs[i]))
+            continue;
+        site->def_regs[i] = site->defs[i].reg;
+        site->early |= site->defs[i].early ? sw_reg_bit(site->defs[i].reg) : 0;
+    }
+    displace(site, site->early);
+}
+
+static bool choose_result(Site *site, uint32_t index, SwRegSet avoid, SwReg fallback) {
+    const SwccTouch *touch = touch_of(site, site->writing, &site->defs[index]);
+    avoid |= site->written;
+    bool as_wished = sw_has_reg(~(site->file->occupied | avoid), touch->wish);
+    SwReg reg =
+        sw_swcc_choose(site->chooser, (SwccRequest){touch->value, avoid,
+                                                    as_wished ? touch->wish : fallback, false});
+    site->def_regs[index] = reg;
+    site->written |= sw_reg_bit(reg);
+    return reg != SW_NO_REG;
+}
+
+/* A source that lingers is copied for the result to overwrite. */
+static bool choose_tied(Site *site, uint32_t index) {
+    uint32_t source = site->defs[index].tied - 1U;
+    const SwccTouch *touch = touch_of(site, site->reading, &site->uses[source]);
+    const SwccValue *state = &site->file->values[touch->value];
+    if (!lingers(touch))
+        sw_swcc_lift(site->file, touch->value);
+    if (!choose_result(site, index, site->file->filled, state->settled))
+        return false;
+    site->use_regs[source] = site->def_regs[index];
+    sw_swcc_fill(site->file, touch->value, site->def_regs[index]);
+    return true;
+}
+
+static bool choose_bound_results(Site *site) {
+    for (uint32_t i = 0; i < site->inst->def_count; i++) {
+        const SwOperand *def = &site->defs[i];
+        if (def->tied && !choose_tied(site, i))
+            return false;
+        if (def->early && !sw_is_fixed(def)) {
+            if (!choose_result(site, i, site->file->filled, SW_NO_REG))
+                return false;
+            site->early |= sw_reg_bit(site->def_regs[i]);
+        }
+    }
+    return true;
+}
+
+static SwReg filled_with(const Site *site, SwVar value) {
+    for (SwRegSet regs = site->file->filled & site->layout->problem->regs; regs;) {
+        SwReg reg = sw_take_reg(&regs);
+        if (site->file->filling[reg] == value)
+            return reg;
+    }
+    return SW_NO_REG;
+}
+
+static bool choose_source(Site *site, uint32_t index) {
+    const SwccTouch *touch = touch_of(site, site->reading, &site->uses[index]);
+    const SwccValue *state = &site->file->values[touch->value];
+    SwReg reg = filled_with(site, touch->value);
+    if (reg == SW_NO_REG)
+        reg = state->reg;
+    if (reg == SW_NO_REG) {
+        SwReg wish = state->settled != SW_NO_REG ? state->settled : touch->wish;
+        reg = sw_swcc_choose(
+            site->chooser,
+            (SwccRequest){touch->value, site->file->filled | site->early, wish, false});
+        if (reg == SW_NO_REG)
+            return false;
+        sw_swcc_place(site->file, touch->value, reg);
+    }
+    site->use_regs[index] = reg;
+    sw_swcc_fill(site->file, touch->value, reg);
+    return true;
+}
+
+static void start_reading(const Site *site) {
+    const SwccTouch *touches = swcc_touches(site->layout, site->reading);
+    for (uint32_t i = 0; i < site->reading->touch_count; i++)
+        site->file->values[touches[i].value].next = site->chooser->step;
+}
+
+/* A source that came from memory for a fixed operand stays there if it can. */
+static void keep_if_fixed(const Site *site, const SwccTouch *touch) {
+    SwRegSet lost = site->file->occupied | site->written | site->inst->clobbers;
+    if (site->file->values[touch->value].reg == SW_NO_REG && sw_has_reg(~lost, touch->fixed))
+        sw_swcc_place(site->file, touch->value, touch->fixed);
+}
+
+static void finish_reading(const Site *site) {
+    const SwccTouch *touches = swcc_touches(site->layout, site->reading);
+    for (const SwccTouch *touch = touches; touch < touches + site->reading->touch_count; touch++) {
+        SwccValue *state = &site->file->values[touch->value];
+        state->unstored &= touch->alive && !touch->writes;
+        state->next = lingers(touch) ? touch->next : SW_NONE;
+        state->wish = touch->wish;
+        if (lingers(touch))
+            keep_if_fixed(site, touch);
+        else
+            sw_swcc_lift(site->file, touch->value);
+    }
+}
+
+static bool choose_plain_results(Site *site) {
+    SwReg copied = sw_inst_is_copy(site->layout->fn, site->inst) ? site->use_regs[0] : SW_NO_REG;
+    for (uint32_t i = 0; i < site->inst->def_count; i++)
+        if (site->def_regs[i] == SW_NO_REG && !choose_result(site, i, 0, copied))
+            return false;
+    return true;
+}
+
+/* Finds a register for a value that is wanted and has lost its own, unless it is best spilled. */
+static void rehouse(SwccChooser *chooser, SwVar value, SwRegSet avoid) {
+    const SwccValue *state = &chooser->file.values[value];
+    if (state->reg != SW_NO_REG || state->settled == SW_NO_REG || state->next == SW_NONE)
+        return;
+    SwReg reg = sw_swcc_choose(chooser, (SwccRequest){value, avoid, state->wish, true});
+    if (reg != SW_NO_REG)
+        sw_swcc_place(&chooser->file, value, reg);
+}
+
+static void receive_results(const Site *site) {
+    for (uint32_t i = 0; i < site->inst->def_count; i++) {
+        const SwccTouch *touch = touch_of(site, site->writing, &site->defs[i]);
+        SwccValue *state = &site->file->values[touch->value];
+        sw_swcc_arrive(site->file, touch->value, site->def_regs[i], touch->alive);
+        state->next = touch->after ? touch->next : SW_NONE;
+        state->wish = touch->wish;
+        if (!touch->after)
+            sw_swcc_lift(site->file, touch->value);
+    }
+}
+
+/* A copy that nothing reads goes, and so does a constant that is best computed where it is read. */
+static bool is_needless(Site *site) {
+    const SwFunction *fn = site->layout->fn;
+    if (!sw_inst_is_copy(fn, site->inst) && !sw_inst_is_remat(fn, site->inst))
+        return false;
+    const SwccTouch *touch = swcc_touches(site->layout, site->writing);
+    if (site->layout->recipes[touch->value] == SW_NONE)
+        return !touch->alive;
+    site->file->values[touch->value].next = touch->next;
+    if (touch->after)
+        site->def_regs[0] =
+            sw_swcc_choose(site->chooser, (SwccRequest){touch->value, 0, touch->wish, true});
+    return site->def_regs[0] == SW_NO_REG;
+}
+
+static bool choose_operands(Site *site) {
+    start_reading(site);
+    fill_fixed(site);
+    if (!choose_bound_results(site))
+        return false;
+    for (uint32_t i = 0; i < site->inst->use_count; i++)
+        if (site->use_regs[i] == SW_NO_REG && !choose_source(site, i))
+            return false;
+    finish_reading(site);
+    displace(site, site->inst->clobbers | site->fixed_defs);
+    if (!choose_plain_results(site))
+        return false;
+    for (uint32_t i = 0; i < site->displaced_count; i++)
+        rehouse(site->chooser, site->displaced[i],
+                site->file->filled | site->written | site->inst->clobbers);
+    return true;
+}
+
+bool sw_swcc_assign(SwccChooser *chooser, uint32_t writing) {
+    const SwccLayout *layout = chooser->file.layout;
+    SwAllocation *allocation = chooser->file.mover.allocation;
+    uint32_t at = layout->steps.at[writing].inst;
+    const SwInst *inst = &layout->fn->insts[at];
+    Site site = {.chooser = chooser,
+                 .file = &chooser->file,
+                 .layout = layout,
+                 .reading = &layout->steps.at[chooser->step],
+                 .writing = &layout->steps.at[writing],
+                 .inst = inst,
+                 .defs = sw_defs(layout->fn, inst),
+                 .uses = sw_uses(layout->fn, inst),
+                 .def_regs = allocation->regs + inst->first_operand,
+                 .use_regs = allocation->regs + inst->first_operand + inst->def_count};
+    site.written = site.fixed_defs = sw_fixed_regs(site.defs, inst->def_count);
+    if (site.reading->copied != SW_NONE || is_needless(&site)) {
+        finish_reading(&site);
+        allocation->deleted[at] = true;
+        sw_swcc_settle(site.file, sw_before(at));
+        return true;
+    }
+    if (!choose_operands(&site))
+        return false;
+    sw_swcc_settle(site.file, sw_before(at));
+    allocation->deleted[at] =
+        sw_inst_is_copy(layout->fn, inst) && site.def_regs[0] == site.use_regs[0];
+    receive_results(&site);
+    return true;
+}
+
+void sw_swcc_rescue_results(SwccChooser *chooser, uint32_t writing) {
+    const SwccLayout *layout = chooser->file.layout;
+    const SwccStep *step = &layout->steps.at[writing];
+    const SwInst *inst = &layout->fn->insts[step->inst];
+    const SwOperand *defs = sw_defs(layout->fn, inst);
+    if (!(sw_fixed_regs(defs, inst->def_count) & ~layout->problem->regs))
+        return;
+    for (uint32_t i = 0; i < inst->def_count; i++)
+        if (sw_is_fixed(&defs[i]) && !sw_has_reg(layout->problem->regs, defs[i].reg))
+            rehouse(chooser, layout->webs.of_var[defs[i].var], 0);
+    sw_swcc_settle(&chooser->file, sw_before(step[1].inst));
+}

@@ -1,0 +1,93 @@
+/* The study of the SWCC allocators: what demand estimation and fat points each save. Files on the
+ * command line take the place of the corpus. */
+#include "core/alloc/swcc/swcc.h"
+#include "oracles/interp/run.h"
+#include "tests/bench/support/bench.h"
+
+#include <math.h>
+#include <stdio.h>
+
+typedef struct {
+    double cost, seconds;
+    double log_ratio; /* of each program's cost to the baseline's, summed */
+    SwTraffic traffic;
+} Row;
+
+static void add_traffic(SwArena *arena, const Input *input, const SwProgram *allocated, Row *row) {
+    SwRun run = sw_run(arena, allocated, &(SwRunOptions){.argc = 1, .argv = &input->path});
+    if (run.end != SW_RUN_EXITED) {
+        SwError error;
+        sw_refuse(&error, 0, "%s", run.message);
+        bench_fail(input->path, &error);
+    }
+    row->traffic.loads += run.traffic.loads;
+    row->traffic.stores += run.traffic.stores;
+}
+
+/* Returns the program's spill cost. */
+static double measure(const Options *options, const Input *input, const SwAllocator *allocator,
+                      Row *row) {
+    SwArena *arena = cli_arena();
+    SwError error;
+    Totals totals;
+    const SwProgram *allocated = allocate_program(arena, input, allocator, options, &totals, &error);
+    if (!allocated)
+        bench_fail(input->path, &error);
+    if (sw_program_function(allocated, "main"))
+        add_traffic(arena, input, allocated, row);
+    row->cost += totals.spill_cost;
+    row->seconds += totals.seconds;
+    sw_arena_free(arena);
+    return totals.spill_cost;
+}
+
+static void study(const Options *options, const Inputs *inputs, uint8_t regs, Table *table) {
+    const SwAllocator reserving_less = {"swcc-fixed, reserving 2", sw_swcc_fixed.allocate,
+                                        &(SwSwccSettings){.reserve = 2}};
+    const SwAllocator *allocators[] = {&sw_swcc_fixed, &sw_swcc_fat, &sw_swcc_estimate, &sw_swcc,
+                                       sw_allocator_find("briggs"), &reserving_less};
+    Row rows[SW_COUNT(allocators)] = {{0}};
+    for (uint32_t i = 0; i < inputs->count; i++) {
+        inputs->at[i].program->regs = (SwRegLimit){{regs, regs}};
+        double costs[SW_COUNT(allocators)];
+        for (size_t j = 0; j < SW_COUNT(allocators); j++) {
+            costs[j] = measure(options, &inputs->at[i], allocators[j], &rows[j]);
+            rows[j].log_ratio += log((costs[j] + 1) / (costs[0] + 1));
+        }
+    }
+    for (size_t j = 0; j < SW_COUNT(allocators); j++) {
+        if (regs)
+            table_add(table, "%u", regs);
+        else
+            table_add(table, "all");
+        table_add(table, "%s\t%.0f\t%+.1f%%\t%+.1f%%\t%.0f\t%.0f\t%.0f", allocators[j]->name,
+                  rows[j].cost, 100 * (rows[j].cost / rows[0].cost - 1),
+                  100 * expm1(rows[j].log_ratio / inputs->count),
+                  (double)rows[j].traffic.loads / 1e3, (double)rows[j].traffic.stores / 1e3,
+                  rows[j].seconds * 1e3);
+        table_end_row(table);
+    }
+}
+
+int main(int argc, char **argv) {
+    Options options = bench_options();
+    Inputs inputs = bench_inputs(&options, argc > 1 ? 0 : BENCH_CORPUS);
+    for (int i = 1; i < argc; i++) {
+        Input input;
+        SwError error;
+        if (!load_source(options.arena, argv[i], &options, &input, &error))
+            bench_fail(argv[i], &error);
+        SW_PUSH(options.arena, inputs, input);
+    }
+    Table table = {options.arena, "rlr", {0}};
+    table_add(&table, "registers\tallocator\tspill cost\tagainst swcc-fixed\tmean by program\t"
+                      "loads run (1000s)\tstores run (1000s)\tms");
+    table_end_row(&table);
+    const uint8_t sets[] = {8, 12, 16, 0};
+    for (size_t i = 0; i < SW_COUNT(sets); i++)
+        study(&options, &inputs, sets[i], &table);
+    table_print(&table);
+    printf("Weights: %s.\n", weights_text(options.arena, options.weights));
+    sw_arena_free(options.arena);
+    return 0;
+}
