@@ -1,8 +1,10 @@
 #include "cli/compile.h"
 
 #include "cli/input.h"
+#include "cli/llvm.h"
 #include "core/import/import.h"
 #include "core/support/text.h"
+#include "core/target/riscv64.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +13,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -19,6 +20,10 @@
 
 #define CLANG "clang-14"
 #define ALPHA_HEADERS "/usr/alpha-linux-gnu/include"
+
+static bool goes_through_llc(const Options *options) {
+    return options->target && sw_target_find(options->target) == &sw_riscv64;
+}
 
 /* ---- C ---- */
 
@@ -29,33 +34,16 @@ static const char *const CLANG_COMMAND[] = {
     CLANG, "--target=riscv64-linux-gnu", "-march=rv64g", "-fsigned-char",
     "-O2", "-fno-vectorize", "-fno-slp-vectorize", "-ffp-contract=off",
     "-D__LONG_DOUBLE_128__", "-nostdlibinc", "-isystem", ALPHA_HEADERS, "-idirafter", "/usr/include",
-    "-gline-tables-only", "-w", "-fno-caret-diagnostics", "-fno-crash-diagnostics", "-ferror-limit=1",
+    "-w", "-fno-caret-diagnostics", "-fno-crash-diagnostics", "-ferror-limit=1",
     "-c", "-emit-llvm", "-x", "c", "-o", "-"};
 /* clang-format on */
-
-/* A file with no name, which nothing can leave behind. */
-typedef struct {
-    int fd;
-    char path[32];
-} Buffer;
-
-static bool open_buffer(Buffer *buffer, SwError *error) {
-    buffer->fd = memfd_create("spillway", MFD_CLOEXEC);
-    snprintf(buffer->path, sizeof buffer->path, "/dev/fd/%d", buffer->fd);
-    return buffer->fd >= 0 || sw_refuse(error, 0, "cannot make a buffer: %s", strerror(errno));
-}
-
-static int wait_for(pid_t child) {
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return status;
-}
 
 static Strings clang_arguments(SwArena *arena, const char *path, const Options *options) {
     Strings argv = {0};
     for (size_t i = 0; i < SW_COUNT(CLANG_COMMAND); i++)
         SW_PUSH(arena, argv, CLANG_COMMAND[i]);
+    /* Only our own importer has a use for line numbers. */
+    SW_PUSH(arena, argv, goes_through_llc(options) ? "-g0" : "-gline-tables-only");
     for (uint32_t i = 0; i < options->clang_flags.count; i++)
         SW_PUSH(arena, argv, options->clang_flags.at[i]);
     SW_PUSH(arena, argv, path);
@@ -79,26 +67,6 @@ static bool report_clang(const char *path, const char *messages, SwError *error)
     return sw_refuse(error, line, "%.*s", (int)strcspn(start, "\n"), start);
 }
 
-static bool run_clang(SwArena *arena, const char *path, const Options *options,
-                      const Buffer *output, const Buffer *messages, SwError *error) {
-    /* Clang would take such a name for an option, or for a file of options. */
-    if (path[0] == '-' || path[0] == '@')
-        path = sw_format(arena, "./%s", path);
-    Strings argv = clang_arguments(arena, path, options);
-    GPid child = 0;
-    g_autoptr(GError) failure = NULL;
-    if (!g_spawn_async_with_fds(NULL, (char **)argv.at, NULL,
-                                G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child,
-                                -1, output->fd, messages->fd, &failure))
-        return sw_refuse(error, 0, "C input needs the Debian package clang-14: %s",
-                         failure->message);
-    if (wait_for(child) == 0)
-        return true;
-    size_t length = 0;
-    const char *text = cli_read(arena, messages->path, &length, error);
-    return text && report_clang(path, text, error);
-}
-
 static bool can_compile(const char *path, SwError *error) {
     struct stat info;
     if (access(path, R_OK) != 0 || stat(path, &info) != 0)
@@ -112,21 +80,28 @@ static bool can_compile(const char *path, SwError *error) {
            sw_refuse(error, 0, "C input needs the Debian package libc6.1-dev-alpha-cross");
 }
 
+Bytes compile_c(SwArena *arena, const char *path, const Options *options, SwError *error) {
+    if (!can_compile(path, error))
+        return (Bytes){0};
+    /* Clang would take such a name for an option, or for a file of options. */
+    if (path[0] == '-' || path[0] == '@')
+        path = sw_format(arena, "./%s", path);
+    const Tool clang = {.argv = clang_arguments(arena, path, options),
+                        .advice = "C input needs the Debian package clang-14"};
+    ToolRun run;
+    bool compiled = run_tool(arena, &clang, &run, error) &&
+                    (run.status == 0 || report_clang(path, run.messages.at, error));
+    return compiled ? run.output : (Bytes){0};
+}
+
 SwProgram *load_c(SwArena *arena, const char *path, const Options *options, SwError *error) {
-    Buffer output = {.fd = -1};
-    Buffer messages = {.fd = -1};
     SwArena *scratch = sw_arena_scratch(arena);
+    Bytes bitcode = compile_c(scratch, path, options, error);
     SwProgram *program = NULL;
-    if (can_compile(path, error) && open_buffer(&output, error) && open_buffer(&messages, error) &&
-        run_clang(scratch, path, options, &output, &messages, error)) {
-        size_t length = 0;
-        const char *bitcode = cli_read(scratch, output.path, &length, error);
-        program = bitcode
-                      ? sw_import_llvm(arena, load_target(options, error), bitcode, length, error)
-                      : NULL;
-    }
-    close(output.fd);
-    close(messages.fd);
+    if (bitcode.at && goes_through_llc(options))
+        program = load_through_llc(arena, bitcode, options, error);
+    else if (bitcode.at)
+        program = sw_import_llvm(arena, load_target(options, error), bitcode.at, bitcode.length, error);
     sw_arena_free(scratch);
     return program;
 }
@@ -221,9 +196,10 @@ SwProgram *load_llvm(SwArena *arena, const char *path, const Options *options, S
     const char *bytes = cli_read(scratch, path, &length, error);
     Buffer buffer;
     SwProgram *program = NULL;
-    if (bytes && open_buffer(&buffer, error)) {
-        program = import_in_child(arena, scratch, load_target(options, error), bytes, length,
-                                  &buffer, error);
+    if (bytes && goes_through_llc(options)) {
+        program = load_through_llc(arena, (Bytes){bytes, length}, options, error);
+    } else if (bytes && open_buffer(&buffer, error)) {
+        program = import_in_child(arena, scratch, load_target(options, error), bytes, length, &buffer, error);
         close(buffer.fd);
     }
     sw_arena_free(scratch);

@@ -2,9 +2,12 @@
 #ifndef SW_CLI_COMPILE_H
 #define SW_CLI_COMPILE_H
 
-#include "cli/options.h"
+#include "cli/tool.h"
 
-/* Runs clang, with the options' flags, and imports its output. */
+/* The bitcode that clang makes, with the options' flags. */
+Bytes compile_c(SwArena *arena, const char *path, const Options *options, SwError *error);
+
+/* Imports that bitcode. For riscv64, both loaders go through llc instead of our importer. */
 SwProgram *load_c(SwArena *arena, const char *path, const Options *options, SwError *error);
 
 /* Imports a .ll or .bc file. */

@@ -1,6 +1,7 @@
 #include "cli/input.h"
 
 #include "cli/compile.h"
+#include "cli/llvm.h"
 #include "core/target/target.h"
 #include "fuzz/plugin/machine.h"
 
@@ -28,12 +29,12 @@ static SwProgram *load_program(SwArena *arena, const char *path, const Options *
         const char *extension;
         SwProgram *(*load)(SwArena *, const char *, const Options *, SwError *);
     } kinds[] = {
-        {".sir", load_sir}, {".c", load_c}, {".h", load_c}, {".ll", load_llvm}, {".bc", load_llvm}};
+        {".sir", load_sir}, {".c", load_c}, {".h", load_c}, {".ll", load_llvm}, {".bc", load_llvm}, {".mir", load_mir}};
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < SW_COUNT(kinds); i++)
         if (!strcasecmp(extension, kinds[i].extension))
             return kinds[i].load(arena, path, options, error);
-    sw_refuse(error, 0, "unknown kind of file; the name must end in .c, .h, .ll, .bc or .sir");
+    sw_refuse(error, 0, "unknown kind of file; the name must end in .c, .h, .ll, .bc, .mir or .sir");
     return NULL;
 }
 

@@ -1,6 +1,8 @@
 /* spillway verify: checks an allocation that was made elsewhere. */
 #include "cli/judged.h"
+#include "cli/llvm.h"
 #include "cli/table.h"
+#include "core/target/riscv64.h"
 #include "oracles/checker/program.h"
 
 #include <stdio.h>
@@ -9,6 +11,7 @@ typedef struct {
     Options options;
     Input before, after;
     uint32_t *counterparts; /* by symbol of `before` */
+    const SwMirModule *mir; /* in place of those and `after`, when AFTER is MIR */
     Totals totals;
     json_t *functions, *findings;
     int code;
@@ -21,15 +24,23 @@ static void record(Verification *verification, const SwError *error) {
     verification->code = cli_worse(verification->code, cli_report(path, error));
 }
 
+/* The checked function that AFTER has for the problem, or NULL. */
+static SwFunction *check_function(const Verification *verification, SwArena *arena,
+                                  const SwProblem *problem, uint32_t symbol, SwError *error) {
+    if (verification->mir)
+        return check_mir_function(arena, problem, verification->mir, error);
+    SwFunction *allocated =
+        verification->after.program->symbols[verification->counterparts[symbol]].function;
+    return sw_check(arena, problem->function, allocated, problem->regs, error) ? allocated : NULL;
+}
+
 static void verify_function(Verification *verification, uint32_t symbol) {
     SwArena *arena = cli_arena();
     SwProblem problem = input_problem(arena, &verification->before, symbol, &verification->options);
-    Judged judged = {
-        .allocated =
-            verification->after.program->symbols[verification->counterparts[symbol]].function};
     SwError error;
+    Judged judged = {.allocated = check_function(verification, arena, &problem, symbol, &error)};
     json_t *json = NULL;
-    if (sw_check(arena, problem.function, judged.allocated, problem.regs, &error)) {
+    if (judged.allocated) {
         Totals own = {0};
         judged.cost = sw_cost(&problem, judged.allocated);
         add_to_totals(&own, &problem, &judged);
@@ -46,22 +57,36 @@ static void verify_function(Verification *verification, uint32_t symbol) {
     sw_arena_free(arena);
 }
 
+static bool match_symbols(Verification *verification, SwError *error) {
+    SwProgram *before = verification->before.program;
+    SwArena *arena = verification->options.arena;
+    if (verification->mir)
+        return verification->options.function ||
+               sw_mir_adds_no_function(before, verification->mir, error);
+    keep_only_chosen(&verification->before, &verification->options);
+    keep_only_chosen(&verification->after, &verification->options);
+    /* The allocation answers to the registers that were asked for, or else to those it claims. */
+    if (!before->regs.count[SW_INT] && !before->regs.count[SW_FLOAT])
+        before->regs = verification->after.program->regs;
+    verification->counterparts = SW_NEW(arena, uint32_t, before->symbol_count);
+    return sw_check_symbols(arena, before, verification->after.program, verification->counterparts,
+                            error);
+}
+
 static void verify_program(Verification *verification) {
     const Input *before = &verification->before;
-    SwArena *arena = verification->options.arena;
     SwError error;
-    /* The allocation answers to the registers that were asked for, or else to those that it claims.
-     */
-    if (!before->program->regs.count[SW_INT] && !before->program->regs.count[SW_FLOAT])
-        before->program->regs = verification->after.program->regs;
-    verification->counterparts = SW_NEW(arena, uint32_t, before->program->symbol_count);
-    if (!sw_check_symbols(arena, before->program, verification->after.program,
-                          verification->counterparts, &error)) {
+    if (!match_symbols(verification, &error)) {
         record(verification, &error);
         return;
     }
     for (uint32_t i = 0; i < before->functions.count; i++)
         verify_function(verification, before->functions.at[i]);
+}
+
+static uint32_t count_returns_twice(const Verification *verification) {
+    const Input *before = &verification->before;
+    return verification->mir ? sw_mir_count_returns_twice(before->program, &before->functions) : 0;
 }
 
 static int report(Verification *verification) {
@@ -72,6 +97,9 @@ static int report(Verification *verification) {
     json_t *json = json_pack("{sb so so so}", "correct", verification->code == EXIT_WELL, "weights",
                              weights_json(options->weights), "functions", verification->functions,
                              "findings", verification->findings);
+    uint32_t unseen = count_returns_twice(verification);
+    if (verification->mir)
+        json_object_set_new(json, "returns_twice", json_integer(unseen));
     if (options->json) {
         cli_print_json(json);
         return verification->code;
@@ -79,23 +107,36 @@ static int report(Verification *verification) {
     json_decref(json);
     if (verification->code == EXIT_WELL)
         printf("%s: correct. Functions: %u. Spill cost: %.1f (%s).\n",
-               table_name(options->arena, verification->after.path),
+               table_name(options->arena, options->files.at[1]),
                verification->before.functions.count, verification->totals.spill_cost,
                weights_text(options->arena, options->weights));
+    if (verification->code == EXIT_WELL && unseen)
+        printf("Functions that call setjmp, whose second return is not checked: %u.\n", unseen);
     return verification->code;
 }
 
-static int verify(Verification *verification) {
+static bool load_after(Verification *verification, SwError *error) {
     const Options *options = &verification->options;
+    const char *path = options->files.at[1];
+    if (!is_mir_path(path))
+        return load_input(options->arena, path, options, &verification->after, error);
+    if (!verification->before.program->mir)
+        return sw_refuse(error, 0, "MIR can be checked only against MIR, C or LLVM IR");
+    verification->mir = load_allocated_mir(options->arena, path, error);
+    return verification->mir != NULL;
+}
+
+static int verify(Verification *verification) {
+    Options *options = &verification->options;
     SwError error;
+    if (!options->target && is_mir_path(options->files.at[1]))
+        options->target = sw_riscv64.name;
     if (!load_source(options->arena, options->files.at[0], options, &verification->before, &error))
         return cli_report(options->files.at[0], &error);
-    if (!load_input(options->arena, options->files.at[1], options, &verification->after, &error))
+    if (!load_after(verification, &error))
         return cli_report(options->files.at[1], &error);
     if (require_function(options, verification->before.functions.count))
         return EXIT_REFUSED;
-    keep_only_chosen(&verification->before, options);
-    keep_only_chosen(&verification->after, options);
     return report(verification);
 }
 
@@ -103,7 +144,8 @@ int command_verify(int argc, char **argv) {
     static const Usage usage = {
         .arguments = "BEFORE AFTER",
         .about = "Proves that AFTER is a correct allocation of BEFORE, or shows what is wrong.\v"
-                 "Example: spillway verify program.c after.sir",
+                 "Examples: spillway verify program.c after.sir\n"
+                 "          spillway verify before.mir after.mir",
         .groups = WITH_INPUT | WITH_REGS | WITH_COST | WITH_FUNCTION | WITH_TIMEOUT | WITH_JSON,
         .min_files = 2,
         .max_files = 2};

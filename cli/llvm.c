@@ -1,0 +1,248 @@
+#include "cli/llvm.h"
+
+#include "core/support/text.h"
+#include "core/target/target.h"
+#include "oracles/checker/program.h"
+
+#include <glib.h>
+#include <signal.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/wait.h>
+
+#define DEFAULT_LLC "llc-14"
+
+enum { LLC_SECONDS = 120, LLC_BYTES_PER_SECOND = 1 << 14 };
+
+/* The flags that run each allocator on an LLVM module, and on MIR. */
+typedef struct {
+    const char *name;
+    const char *on_module[3], *on_mir[3];
+} Builtin;
+
+static const Builtin BUILTINS[] = {
+    {"llvm-greedy",
+     {"-stop-after=virtregrewriter"},
+     {"-x=mir", "-run-pass=greedy,virtregrewriter"}},
+    {"llvm-basic",
+     {"-stop-after=virtregrewriter", "-regalloc=basic"},
+     {"-x=mir", "-run-pass=regallocbasic,virtregrewriter"}},
+};
+
+static const Builtin *find_builtin(const char *name) {
+    for (size_t i = 0; i < SW_COUNT(BUILTINS); i++)
+        if (!strcasecmp(name, BUILTINS[i].name))
+            return &BUILTINS[i];
+    return NULL;
+}
+
+bool is_mir_path(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return extension && !strcasecmp(extension, ".mir");
+}
+
+static bool is_saved_result(const char *name) {
+    return is_mir_path(name) && !g_str_has_prefix(name, "exec:");
+}
+
+/* ---- llc ---- */
+
+static bool report_llc(const char *llc, const ToolRun *run, SwError *error) {
+    static const char place[] = "<stdin>:";
+    if (WIFSIGNALED(run->status) && WTERMSIG(run->status) == SIGXCPU)
+        return sw_refuse(error, 0, "%s passed its time limit", llc);
+    const char *cause = strcasestr(run->messages.at, "error: ");
+    cause = cause ? cause + strlen("error: ") : run->messages.at;
+    const char *where = strstr(run->messages.at, place);
+    uint32_t line = where ? (uint32_t)strtoul(where + strlen(place), NULL, 10) : 0;
+    if (line && strstr(where, "error: "))
+        cause = strstr(where, "error: ") + strlen("error: ");
+    return sw_refuse(error, line, "%s %s%s%.*s", llc, WIFSIGNALED(run->status) ? "crashed" : "failed",
+                     *cause ? ": " : "", (int)strcspn(cause, "\n"), cause);
+}
+
+bool run_llc(SwArena *arena, Bytes module, const Options *options, const char *const *flags,
+             ToolRun *run, SwError *error) {
+    static const char *const common[] = {
+        "-O2", "-mtriple=riscv64-linux-gnu", "-mattr=+m,+f,+d", "-target-abi=lp64d", "-o", "-"};
+    Tool llc = {.input = module,
+                .seconds = LLC_SECONDS + (unsigned)(module.length / LLC_BYTES_PER_SECOND),
+                .advice = "riscv64 needs llc, from the Debian package llvm-14 or from --llc"};
+    SW_PUSH(arena, llc.argv, options->llc ? options->llc : DEFAULT_LLC);
+    for (size_t i = 0; i < SW_COUNT(common); i++)
+        SW_PUSH(arena, llc.argv, common[i]);
+    for (; *flags; flags++)
+        SW_PUSH(arena, llc.argv, *flags);
+    SW_PUSH(arena, llc.argv, NULL);
+    return run_tool(arena, &llc, run, error) &&
+           (run->status == 0 || report_llc(llc.argv.at[0], run, error));
+}
+
+/* For an error whose line is not one of the file that the user named. */
+static void blame(SwError *error, const char *text_name) {
+    if (error->line)
+        sw_error_within(error, "%s:%u", text_name, error->line);
+    else
+        sw_error_within(error, "%s", text_name);
+    error->line = 0;
+}
+
+static const SwMirModule *mir_from_llc(SwArena *arena, Bytes module, const Options *options,
+                                       const char *const *flags, SwError *error) {
+    SwArena *scratch = sw_arena_scratch(arena);
+    const SwMirModule *mir = NULL;
+    ToolRun run;
+    if (run_llc(scratch, module, options, flags, &run, error)) {
+        mir = sw_mir_read(arena, run.output.at, run.output.length, error);
+        if (!mir)
+            blame(error, "llc's MIR");
+    }
+    sw_arena_free(scratch);
+    return mir;
+}
+
+/* ---- Loading ---- */
+
+const SwMirModule *load_allocated_mir(SwArena *arena, const char *path, SwError *error) {
+    SwArena *scratch = sw_arena_scratch(arena);
+    size_t length = 0;
+    const char *text = cli_read(scratch, path, &length, error);
+    const SwMirModule *mir = text ? sw_mir_read(arena, text, length, error) : NULL;
+    sw_arena_free(scratch);
+    return mir && sw_mir_is_allocated(mir, error) ? mir : NULL;
+}
+
+static const SwMirModule *result_of(const SwMirOrigin *origin, const char *allocator) {
+    for (uint32_t i = 0; origin && i < origin->results.count; i++)
+        if (!strcmp(origin->results.at[i].allocator, allocator))
+            return origin->results.at[i].after;
+    return NULL;
+}
+
+typedef struct {
+    SwArena *arena;
+    const Options *options;
+    Bytes input;
+    bool is_mir;
+    SwError *error;
+} Load;
+
+static const SwMirModule *obtain_result(const Load *load, const char *name) {
+    const Builtin *builtin = find_builtin(name);
+    if (!builtin) {
+        const SwMirModule *saved = load_allocated_mir(load->arena, name, load->error);
+        if (!saved)
+            blame(load->error, name);
+        return saved;
+    }
+    const SwMirModule *after =
+        mir_from_llc(load->arena, load->input, load->options,
+                     load->is_mir ? builtin->on_mir : builtin->on_module, load->error);
+    if (!after || sw_mir_is_allocated(after, load->error))
+        return after;
+    blame(load->error, "llc's MIR");
+    return NULL;
+}
+
+/* An allocator is asked about one function at a time, but llc takes the whole module. */
+static bool add_results(const Load *load, SwMirOrigin *origin) {
+    const char *list = load->options->allocators;
+    g_auto(GStrv) names = g_strsplit(list ? list : "", ",", -1);
+    for (char **name = names; *name; name++) {
+        const SwAllocator *allocator = llvm_allocator(load->options, g_strstrip(*name));
+        if (!allocator || result_of(origin, allocator->name))
+            continue;
+        SwMirResult result = {allocator->name, obtain_result(load, allocator->name)};
+        if (!result.after)
+            return false;
+        SW_PUSH(load->arena, origin->results, result);
+    }
+    return true;
+}
+
+static SwProgram *import_mir(const Load *load, const SwMirModule *before) {
+    SwMirOrigin *origin = SW_NEW(load->arena, SwMirOrigin, 1);
+    SwProgram *program = sw_mir_import(load->arena, before, origin, load->error);
+    if (!program && !load->is_mir)
+        blame(load->error, "llc's MIR");
+    return program && add_results(load, origin) ? program : NULL;
+}
+
+SwProgram *load_mir(SwArena *arena, const char *path, const Options *options, SwError *error) {
+    SwArena *scratch = sw_arena_scratch(arena);
+    Load load = {.arena = arena, .options = options, .is_mir = true, .error = error};
+    load.input.at = cli_read(scratch, path, &load.input.length, error);
+    const SwMirModule *before =
+        load.input.at ? sw_mir_read(arena, load.input.at, load.input.length, error) : NULL;
+    SwProgram *program = before ? import_mir(&load, before) : NULL;
+    sw_arena_free(scratch);
+    return program;
+}
+
+SwProgram *load_through_llc(SwArena *arena, Bytes module, const Options *options, SwError *error) {
+    static const char *const flags[] = {"-stop-before=greedy", NULL};
+    const Load load = {.arena = arena, .options = options, .input = module, .error = error};
+    const SwMirModule *before = mir_from_llc(arena, module, options, flags, error);
+    return before ? import_mir(&load, before) : NULL;
+}
+
+/* ---- The allocators ---- */
+
+static bool has_all_registers(const SwProblem *problem, SwError *error) {
+    return problem->regs == sw_function_regs(problem->function, (SwRegLimit){0}) ||
+           sw_refuse(error, 0, "LLVM allocates with every register, so --regs cannot apply");
+}
+
+static SwAllocation *allocate_like_llvm(const SwAllocator *self, SwArena *arena,
+                                        const SwProblem *problem, SwError *error) {
+    const SwMirModule *after = result_of(problem->function->program->mir, self->name);
+    SwMirAllocation result;
+    if (!after) {
+        sw_refuse(error, 0, "it needs a .mir file, or C or LLVM input with --target riscv64");
+        return NULL;
+    }
+    if (!has_all_registers(problem, error))
+        return NULL;
+    if (sw_mir_allocation(arena, problem->function, after, &result, error))
+        return result.allocation;
+    blame(error, "its MIR");
+    return NULL;
+}
+
+const SwAllocator *llvm_allocator(const Options *options, const char *name) {
+    const Builtin *builtin = find_builtin(name);
+    if (!builtin && !is_saved_result(name))
+        return NULL;
+    SwAllocator *allocator = SW_NEW(options->arena, SwAllocator, 1);
+    allocator->name = builtin ? builtin->name : sw_copy_text(options->arena, name, strlen(name));
+    allocator->allocate = allocate_like_llvm;
+    return allocator;
+}
+
+/* The frame pass writes each edit as one instruction here, and keeps their order. */
+static uint32_t line_of(const SwMirAllocation *result, const SwFunction *allocated, uint32_t at) {
+    uint8_t role = allocated->insts[at].role;
+    uint32_t earlier = 0;
+    for (uint32_t i = 0; i < at; i++)
+        earlier += allocated->insts[i].role == role;
+    if (role == SW_ROLE_EDIT)
+        return result->edit_lines[earlier];
+    return role == SW_ROLE_SOURCE ? result->inst_lines[earlier] : 0;
+}
+
+SwFunction *check_mir_function(SwArena *arena, const SwProblem *problem, const SwMirModule *after,
+                               SwError *error) {
+    SwMirAllocation result;
+    SwFunction *allocated = sw_mir_allocation(arena, problem->function, after, &result, error)
+                                ? sw_apply(arena, problem, result.allocation, error)
+                                : NULL;
+    if (!allocated) {
+        sw_error_within(error, "function %s", problem->function->name);
+        return NULL;
+    }
+    uint32_t culprit = SW_NONE;
+    if (sw_check_blaming(arena, problem->function, allocated, problem->regs, &culprit, error))
+        return allocated;
+    error->line = culprit == SW_NONE ? 0 : line_of(&result, allocated, culprit);
+    return NULL;
+}
