@@ -208,23 +208,21 @@ static bool read_word(Parse *parse, SwWord word) {
 
 /* ---- What kind of instruction it is ---- */
 
-static bool ends_with(const SwText *text, const char *ending) {
-    size_t length = strlen(ending);
-    return text->length >= length && !strcmp(text->chars + text->length - length, ending);
-}
-
 /* A spill or reload moves one whole register of its opcode's file, at the start of a slot. */
 static bool is_transfer(const Parse *parse) {
     const SwMirInst *inst = &parse->inst;
     const SwMirOperand *operand = sw_mir_operands(parse->reader->fn, inst);
-    bool floats = parse->opcode.at[0] == 'F';
-    if (inst->slot == SW_NONE || !ends_with(&parse->shape, ", 0") ||
-        parse->index != 2 || inst->operand_count + (inst->reserved != SW_NO_REG) != 1)
+    SwArena *arena = parse->reader->scratch;
+    if (inst->slot == SW_NONE || (!operand && inst->reserved == SW_NO_REG))
         return false;
-    if (!operand)
-        return !floats;
-    return operand->def == (inst->kind == SW_MIR_RELOAD) && operand->bytes == inst->bytes &&
-           (sw_reg_class(operand->reg) == SW_FLOAT) == floats;
+    const char *reg = operand ? "_" : sw_format(arena, "$x%u", inst->reserved);
+    const char *form =
+        inst->kind == SW_MIR_SPILL
+            ? sw_format(arena, "%.*s %s, %%stack.%u, 0", SW_WORD(parse->opcode), reg, inst->slot)
+            : sw_format(arena, "%s = %.*s %%stack.%u, 0", reg, SW_WORD(parse->opcode), inst->slot);
+    bool floats = operand && sw_reg_class(operand->reg) == SW_FLOAT;
+    return !strcmp(parse->shape.chars, form) && floats == (parse->opcode.at[0] == 'F') &&
+           (!operand || operand->bytes == inst->bytes);
 }
 
 static SwMirKind copy_kind(const Parse *parse) {
@@ -277,7 +275,7 @@ static bool finish(Parse *parse, const char *text) {
     SwWord written = {text, (size_t)(parse->last.at + parse->last.length - text)};
     if (!parse->opcode.length)
         return sw_mir_refuse(reader, "expected an instruction, not `%.*s`", SW_WORD(sw_word(text)));
-    if (ends_with(&parse->shape, ","))
+    if (parse->shape.chars[parse->shape.length - 1] == ',')
         parse->shape.chars[--parse->shape.length] = '\0';
     parse->inst.kind = final_kind(parse);
     if (parse->inst.kind == SW_MIR_UNKNOWN)
