@@ -101,7 +101,8 @@ SwProgram *load_c(SwArena *arena, const char *path, const Options *options, SwEr
     if (bitcode.at && goes_through_llc(options))
         program = load_through_llc(arena, bitcode, options, error);
     else if (bitcode.at)
-        program = sw_import_llvm(arena, load_target(options, error), bitcode.at, bitcode.length, error);
+        program =
+            sw_import_llvm(arena, load_target(options, error), bitcode.at, bitcode.length, error);
     sw_arena_free(scratch);
     return program;
 }
@@ -199,7 +200,8 @@ SwProgram *load_llvm(SwArena *arena, const char *path, const Options *options, S
     if (bytes && goes_through_llc(options)) {
         program = load_through_llc(arena, (Bytes){bytes, length}, options, error);
     } else if (bytes && open_buffer(&buffer, error)) {
-        program = import_in_child(arena, scratch, load_target(options, error), bytes, length, &buffer, error);
+        program = import_in_child(arena, scratch, load_target(options, error), bytes, length,
+                                  &buffer, error);
         close(buffer.fd);
     }
     sw_arena_free(scratch);

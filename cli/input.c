@@ -28,13 +28,14 @@ static SwProgram *load_program(SwArena *arena, const char *path, const Options *
     static const struct {
         const char *extension;
         SwProgram *(*load)(SwArena *, const char *, const Options *, SwError *);
-    } kinds[] = {
-        {".sir", load_sir}, {".c", load_c}, {".h", load_c}, {".ll", load_llvm}, {".bc", load_llvm}, {".mir", load_mir}};
+    } kinds[] = {{".sir", load_sir}, {".c", load_c},     {".h", load_c},
+                 {".ll", load_llvm}, {".bc", load_llvm}, {".mir", load_mir}};
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < SW_COUNT(kinds); i++)
         if (!strcasecmp(extension, kinds[i].extension))
             return kinds[i].load(arena, path, options, error);
-    sw_refuse(error, 0, "unknown kind of file; the name must end in .c, .h, .ll, .bc, .mir or .sir");
+    sw_refuse(error, 0,
+              "unknown kind of file; the name must end in .c, .h, .ll, .bc, .mir or .sir");
     return NULL;
 }
 

@@ -2,10 +2,11 @@
 
 #include "core/support/text.h"
 #include "core/target/target.h"
+#include "fuzz/plugin/plugin.h"
 #include "oracles/checker/program.h"
 
-#include <glib.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/wait.h>
@@ -41,10 +42,6 @@ bool is_mir_path(const char *path) {
     return extension && !strcasecmp(extension, ".mir");
 }
 
-static bool is_saved_result(const char *name) {
-    return is_mir_path(name) && !g_str_has_prefix(name, "exec:");
-}
-
 /* ---- llc ---- */
 
 static bool report_llc(const char *llc, const ToolRun *run, SwError *error) {
@@ -57,8 +54,9 @@ static bool report_llc(const char *llc, const ToolRun *run, SwError *error) {
     uint32_t line = where ? (uint32_t)strtoul(where + strlen(place), NULL, 10) : 0;
     if (line && strstr(where, "error: "))
         cause = strstr(where, "error: ") + strlen("error: ");
-    return sw_refuse(error, line, "%s %s%s%.*s", llc, WIFSIGNALED(run->status) ? "crashed" : "failed",
-                     *cause ? ": " : "", (int)strcspn(cause, "\n"), cause);
+    return sw_refuse(error, line, "%s %s%s%.*s", llc,
+                     WIFSIGNALED(run->status) ? "crashed" : "failed", *cause ? ": " : "",
+                     (int)strcspn(cause, "\n"), cause);
 }
 
 bool run_llc(SwArena *arena, Bytes module, const Options *options, const char *const *flags,
@@ -147,9 +145,8 @@ static const SwMirModule *obtain_result(const Load *load, const char *name) {
 /* An allocator is asked about one function at a time, but llc takes the whole module. */
 static bool add_results(const Load *load, SwMirOrigin *origin) {
     const char *list = load->options->allocators;
-    g_auto(GStrv) names = g_strsplit(list ? list : "", ",", -1);
-    for (char **name = names; *name; name++) {
-        const SwAllocator *allocator = llvm_allocator(load->options, g_strstrip(*name));
+    for (const char **name = split_allocator_names(load->arena, list ? list : ""); *name; name++) {
+        const SwAllocator *allocator = llvm_allocator(load->options, *name);
         if (!allocator || result_of(origin, allocator->name))
             continue;
         SwMirResult result = {allocator->name, obtain_result(load, allocator->name)};
@@ -211,7 +208,7 @@ static SwAllocation *allocate_like_llvm(const SwAllocator *self, SwArena *arena,
 
 const SwAllocator *llvm_allocator(const Options *options, const char *name) {
     const Builtin *builtin = find_builtin(name);
-    if (!builtin && !is_saved_result(name))
+    if (!builtin && (!is_mir_path(name) || plugin_is_named(name)))
         return NULL;
     SwAllocator *allocator = SW_NEW(options->arena, SwAllocator, 1);
     allocator->name = builtin ? builtin->name : sw_copy_text(options->arena, name, strlen(name));

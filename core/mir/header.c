@@ -101,10 +101,9 @@ static bool read_objects(const Header *header, const char *key, SwMap *ids, SwMi
             return sw_mir_refuse(reader, "a stack object needs an id of its own");
         *position = objects->count;
         *varies |= sw_word_is(type, "variable-sized");
-        SwMirObject object = {find_number(header, item, "offset:"),
-                              find_number(header, item, "size:"),
-                              find_number(header, item, "alignment:"), reader->line,
-                              sw_word_is(type, "spill-slot")};
+        SwMirObject object = {
+            find_number(header, item, "offset:"), find_number(header, item, "size:"),
+            find_number(header, item, "alignment:"), reader->line, sw_word_is(type, "spill-slot")};
         SW_PUSH(reader->arena, *objects, object);
     }
     return true;
@@ -159,7 +158,8 @@ static bool spell_table(const Header *header, const char *key, SwText *text) {
 
 static bool read_tables(const Header *header) {
     SwText text = sw_text_new(header->reader->arena);
-    bool read = spell_table(header, "constants:", &text) && spell_table(header, "jumpTable:", &text);
+    bool read =
+        spell_table(header, "constants:", &text) && spell_table(header, "jumpTable:", &text);
     header->reader->fn->tables = text.chars;
     return read;
 }

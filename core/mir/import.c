@@ -47,7 +47,8 @@ static SwOperand import_operand(Import *import, const SwMirOperand *operand, boo
     result.early = operand->early;
     if (operand->virtual_id != SW_NONE)
         return result;
-    result.var = operand->def ? define_physical(import, operand->reg) : import->physical[operand->reg];
+    result.var =
+        operand->def ? define_physical(import, operand->reg) : import->physical[operand->reg];
     result.reg = fixed ? operand->reg : SW_NO_REG;
     return result;
 }
@@ -107,7 +108,8 @@ static bool import_copy(Import *import, const SwMirInst *mir) {
     const SwMirOperand *operands = sw_mir_operands(import->mir, mir);
     SwClass cls = class_of(import, &operands[0]);
     if (cls != class_of(import, &operands[1]) || operands[0].bytes != operands[1].bytes)
-        return refuse(import, mir, "changes a value's register file or width, which is not modelled");
+        return refuse(import, mir,
+                      "changes a value's register file or width, which is not modelled");
     SwOp move = cls == SW_INT ? SW_OP_MOV : SW_OP_FMOV;
     return emit_with_operands(import, mir, sw_inst(operands[1].undef ? SW_OP_UNDEF : move), false);
 }
@@ -133,7 +135,8 @@ static bool import_inst(Import *import, const SwMirInst *mir) {
     case SW_MIR_UNDEF:
         return emit_with_operands(import, mir, sw_inst(SW_OP_UNDEF), false);
     case SW_MIR_REMAT:
-        return emit_with_operands(import, mir, opaque(SW_OP_OPAQUE, mir->shape, SW_INST_REMAT), false);
+        return emit_with_operands(import, mir, opaque(SW_OP_OPAQUE, mir->shape, SW_INST_REMAT),
+                                  false);
     case SW_MIR_BRANCH:
     case SW_MIR_INDIRECT:
         return emit_with_operands(import, mir, opaque(SW_OP_OPAQUE_BR, mir->shape, 0), true);
@@ -150,7 +153,8 @@ static void import_live_in(Import *import) {
     SwRegSet allocatable = sw_target_regs(&sw_riscv64, (SwRegLimit){0});
     SwRegSet arguments = 0;
     for (int i = 0; i < sw_riscv64.arg_count; i++)
-        arguments |= sw_reg_bit(sw_riscv64.args[SW_INT][i]) | sw_reg_bit(sw_riscv64.args[SW_FLOAT][i]);
+        arguments |=
+            sw_reg_bit(sw_riscv64.args[SW_INT][i]) | sw_reg_bit(sw_riscv64.args[SW_FLOAT][i]);
     SwInst inst = sw_inst(SW_OP_PARAMS);
     live &= allocatable;
     if (live & ~arguments) {

@@ -65,7 +65,8 @@ static bool read_tie(Parse *parse, SwWord suffix) {
         if (parse->indices[i] == index && sw_mir_operands(parse->reader->fn, &parse->inst)[i].def)
             parse->next.tied = (uint8_t)(i + 1);
     sw_text_add(&parse->shape, suffix.at, suffix.length);
-    return parse->next.tied || sw_mir_refuse(parse->reader, "%.*s names no result", SW_WORD(suffix));
+    return parse->next.tied ||
+           sw_mir_refuse(parse->reader, "%.*s names no result", SW_WORD(suffix));
 }
 
 static bool add_operand(Parse *parse, SwWord suffix) {
@@ -128,7 +129,8 @@ static bool read_virtual(Parse *parse, SwWord word) {
 static bool read_object(Parse *parse, SwWord word, SwWord rest, bool fixed) {
     SwMirReader *reader = parse->reader;
     SwWord id = sw_word_digits(rest);
-    uint32_t object = sw_map_get(fixed ? &reader->fixed_ids : &reader->object_ids, id.at, id.length);
+    uint32_t object =
+        sw_map_get(fixed ? &reader->fixed_ids : &reader->object_ids, id.at, id.length);
     if (object == SW_NONE)
         return sw_mir_refuse(reader, "there is no object %.*s", SW_WORD(word));
     if (fixed) {
@@ -195,10 +197,11 @@ static bool read_word(Parse *parse, SwWord word) {
         return sw_mir_refuse(parse->reader, "a bundle is not modelled");
     bool is_mask = sw_word_skip(&rest, "csr_") || sw_word_skip(&rest, "CustomRegMask");
     if (is_mask && (!sw_word_is(word, CALL_MASK) || parse->inst.kind != SW_MIR_CALL))
-        return sw_mir_refuse(parse->reader,
-                             "the register mask %.*s is not modelled here; a call must have " CALL_MASK
-                             ", from llc -target-abi=lp64d",
-                             SW_WORD(word));
+        return sw_mir_refuse(
+            parse->reader,
+            "the register mask %.*s is not modelled here; a call must have " CALL_MASK
+            ", from llc -target-abi=lp64d",
+            SW_WORD(word));
     parse->has_mask |= is_mask;
     parse->index += sw_word_is(word, ",") || sw_word_is(word, "=");
     /* Metadata is numbered anew in each file. */

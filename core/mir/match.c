@@ -30,8 +30,8 @@ typedef struct {
     SwIds firsts, upcoming; /* by chain: its first instruction, and its first not yet passed */
     uint32_t *next_alike;   /* by instruction */
     /* Where we are. */
-    const SwMirBlock *block; /* of `after` */
-    const SwMirInst *inst;   /* of `after` */
+    const SwMirBlock *block;    /* of `after` */
+    const SwMirInst *inst;      /* of `after` */
     uint32_t next, anchor, end; /* in `before`: the first unmatched, anchor, and past the block */
     uint32_t last;              /* the block's terminator, in the source */
 } Match;
@@ -63,7 +63,8 @@ static void find_anchor(Match *match) {
 
 static void add_edit(Match *match, SwEditKind kind, SwLoc to, uint32_t from) {
     uint32_t at = match->next < match->end ? match->positions[match->next] : match->last;
-    sw_allocation_add(match->arena, match->result->allocation, (SwEdit){sw_before(at), kind, to, from});
+    sw_allocation_add(match->arena, match->result->allocation,
+                      (SwEdit){sw_before(at), kind, to, from});
     SW_PUSH(match->arena, match->edit_lines, match->inst->line);
 }
 
@@ -85,8 +86,9 @@ static const char *constant_key(const SwMirFunction *fn, const SwMirInst *inst) 
         return inst->shape;
     if (inst->kind != SW_MIR_UNDEF && !(inst->kind == SW_MIR_COPY && operands[1].undef))
         return NULL;
-    SwRegSet regs = operands->virtual_id == SW_NONE ? sw_reg_bit(operands->reg)
-                                                    : fn->virtuals.at[operands->virtual_id].cls->regs;
+    SwRegSet regs = operands->virtual_id == SW_NONE
+                        ? sw_reg_bit(operands->reg)
+                        : fn->virtuals.at[operands->virtual_id].cls->regs;
     return regs & sw_class_regs(SW_INT) ? "undefined integer" : "undefined float";
 }
 
@@ -126,7 +128,8 @@ static bool match_constant(Match *match) {
     while (*at < match->next)
         *at = match->next_alike[*at];
     if (*at < match->anchor) {
-        match->result->allocation->regs[match->source->insts[match->positions[*at]].first_operand] = reg;
+        match->result->allocation->regs[match->source->insts[match->positions[*at]].first_operand] =
+            reg;
         keep(match, *at);
     } else {
         add_edit(match, SW_EDIT_REMAT, reg, match->positions[match->firsts.at[chain]]);
@@ -160,9 +163,10 @@ static bool take_registers(const Match *match, const SwMirInst *original, const 
         if (!check_operand(match, &were[i], &are[i]))
             return false;
         if (are[i].undef && !were[i].undef && !were[i].def)
-            return sw_refuse(match->error, match->inst->line,
-                             "`%.200s` has an undef flag that the source lacks, which is not modelled",
-                             match->inst->text);
+            return sw_refuse(
+                match->error, match->inst->line,
+                "`%.200s` has an undef flag that the source lacks, which is not modelled",
+                match->inst->text);
         if (were[i].tied && are[i].reg != are[were[i].tied - 1].reg)
             return reject(match, "tied", "two tied operands are in different registers");
         if (sw_mir_is_imported(&were[i]))
@@ -178,19 +182,22 @@ static bool reject_stranger(const Match *match) {
     bool only_defines = inst->operand_count == 1 && sw_mir_operands(match->after, inst)->def;
     for (uint32_t at = 0; only_defines && at < match->anchor; at++)
         if (!strcmp(before->insts.at[at].shape, inst->shape))
-            return sw_refuse(match->error, inst->line,
-                             "`%.200s` repeats an instruction whose rematerialisation is not modelled",
-                             inst->text);
+            return sw_refuse(
+                match->error, inst->line,
+                "`%.200s` repeats an instruction whose rematerialisation is not modelled",
+                inst->text);
     if (match->anchor == match->end)
-        return reject(match, RULE, "the source has no more instructions here, and this is no copy, "
-                                   "constant, spill or reload");
+        return reject(match, RULE,
+                      "the source has no more instructions here, and this is no copy, "
+                      "constant, spill or reload");
     const SwMirInst *expected = &before->insts.at[match->anchor];
     return reject(match, RULE, "the source has `%.200s` here, on its line %u", expected->text,
                   expected->line);
 }
 
 static bool is_next_anchor(const Match *match, const char *shape) {
-    return match->anchor < match->end && !strcmp(match->before->insts.at[match->anchor].shape, shape);
+    return match->anchor < match->end &&
+           !strcmp(match->before->insts.at[match->anchor].shape, shape);
 }
 
 static bool match_anchor(Match *match, const SwMirOperand *operands) {
@@ -316,8 +323,8 @@ static bool match_function(Match *match) {
         return false;
     }
     for (uint32_t at = 0; at < source->inst_count; at++)
-        allocation->deleted[at] =
-            sw_inst_is_copy(source, &source->insts[at]) || sw_inst_is_remat(source, &source->insts[at]);
+        allocation->deleted[at] = sw_inst_is_copy(source, &source->insts[at]) ||
+                                  sw_inst_is_remat(source, &source->insts[at]);
     for (uint32_t i = 0; i < source->operand_count; i++)
         allocation->regs[i] = source->operands[i].reg;
     chain_constants(match);

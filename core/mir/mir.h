@@ -22,7 +22,7 @@ typedef struct {
 
 struct SwMirOrigin {
     const SwMirModule *before;
-    uint32_t **positions; /* by symbol, then MIR instruction: its place in the function */
+    uint32_t **positions;        /* by symbol, then MIR instruction: its place in the function */
     SW_VEC(SwMirResult) results; /* for the caller to fill */
 };
 typedef struct SwMirOrigin SwMirOrigin;

@@ -1,6 +1,6 @@
 /* The checker's moves carry whole registers, but LLVM moves a single with four-byte instructions,
- * which would ruin a double. So on every path, each floating-point register and slot must be read at
- * the width at which it was last written.
+ * which would ruin a double. So on every path, each floating-point register and slot must be read
+ * at the width at which it was last written.
  *
  * Sets of locations are words. Slots that are used at both widths take the bits of the integer
  * registers, which have one width; other slots cannot go wrong. */
@@ -64,9 +64,10 @@ static bool run_inst(const Widths *widths, const SwMirInst *inst, Written *writt
         wrong |= !operands[i].def && (slot_code || !operands[i].undef) &&
                  misreads(written, float_bit(operands[i].reg), operands[i].bytes);
     if (wrong) {
-        sw_finding(widths->error, "width",
-                   "`%.200s` reads a register or slot that, on some path, was written at another width",
-                   inst->text);
+        sw_finding(
+            widths->error, "width",
+            "`%.200s` reads a register or slot that, on some path, was written at another width",
+            inst->text);
         widths->error->line = inst->line;
         return false;
     }
