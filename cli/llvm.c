@@ -208,7 +208,7 @@ static SwAllocation *allocate_like_llvm(const SwAllocator *self, SwArena *arena,
 
 const SwAllocator *llvm_allocator(const Options *options, const char *name) {
     const Builtin *builtin = find_builtin(name);
-    if (!builtin && (!is_mir_path(name) || plugin_is_named(name)))
+    if (!builtin && (!is_mir_path(name) || !strncasecmp(name, "exec:", strlen("exec:"))))
         return NULL;
     SwAllocator *allocator = SW_NEW(options->arena, SwAllocator, 1);
     allocator->name = builtin ? builtin->name : sw_copy_text(options->arena, name, strlen(name));
