@@ -1,6 +1,7 @@
 #include "cli/allocators.h"
 
 #include "cli/input.h"
+#include "cli/llvm.h"
 #include "core/alloc/briggs/briggs.h"
 #include "core/support/text.h"
 #include "fuzz/plugin/plugin.h"
@@ -38,6 +39,9 @@ static const SwAllocator *allocator_named(const Options *options, const char *na
     const SwAllocator *allocator = sw_allocator_find(name);
     if (allocator)
         return allocator == &sw_briggs ? set_up_briggs(options, error) : allocator;
+    allocator = llvm_allocator(options, name);
+    if (allocator)
+        return allocator;
     if (plugin_is_named(name))
         return open_plugin(options, name, error);
     SwText known = sw_text_new(options->arena);
@@ -45,7 +49,8 @@ static const SwAllocator *allocator_named(const Options *options, const char *na
         sw_text_printf(&known, " %s", (*each)->name);
     sw_refuse(
         error, 0,
-        "unknown allocator '%s'; the heuristics are:%s; a plug-in is ./FILE.so or exec:COMMAND",
+        "unknown allocator '%s'; the heuristics are:%s; a plug-in is ./FILE.so or exec:COMMAND; "
+        "riscv64 also has llvm-greedy, llvm-basic and FILE.mir",
         name, known.chars);
     return NULL;
 }

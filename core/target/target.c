@@ -2,12 +2,13 @@
 
 #include "core/support/arena.h"
 #include "core/support/error.h"
+#include "core/target/riscv64.h"
 
 #include <string.h>
 #include <strings.h>
 
 const SwTarget *sw_target_find(const char *name) {
-    static const SwTarget *const targets[] = {&sw_sw1600, NULL};
+    static const SwTarget *const targets[] = {&sw_sw1600, &sw_riscv64, NULL};
     for (const SwTarget *const *target = targets; *target; target++)
         if (!strcasecmp((*target)->name, name))
             return *target;
