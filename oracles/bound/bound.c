@@ -1,0 +1,148 @@
+/* Runs the search, in a child process or not, and judges what it sends back. */
+#include "oracles/bound/bound.h"
+
+#include "core/support/error.h"
+#include "oracles/bound/solve.h"
+#include "oracles/solver/child.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* The share of its time after which the search winds up by itself, before it is killed. */
+#define POLITE_SHARE 0.97
+
+/* An allocation crosses the pipe as its last three kinds, in order. */
+enum { PROGRESS, REGS, DELETED, EDITS };
+
+typedef struct {
+    SwArena *arena;
+    const SwProblem *problem;
+    const SwBoundSettings *settings;
+    double deadline;
+    SwChannel *channel; /* NULL outside a child */
+    SwProgress progress;
+    SwAllocation arriving;
+    SwAllocation *allocation; /* the last that arrived whole */
+} Run;
+
+static void receive(void *context, SwMessage message) {
+    Run *run = context;
+    if (message.kind == PROGRESS) {
+        memcpy(&run->progress, message.bytes, sizeof run->progress);
+        return;
+    }
+    void *bytes = sw_copy(run->arena, message.bytes, message.size, 1);
+    if (message.kind == REGS) {
+        run->arriving.regs = bytes;
+    } else if (message.kind == DELETED) {
+        run->arriving.deleted = bytes;
+    } else {
+        run->arriving.edits = bytes;
+        run->arriving.edit_room = run->arriving.edit_count =
+            (uint32_t)(message.size / sizeof(SwEdit));
+        run->allocation = sw_copy(run->arena, &run->arriving, 1, sizeof run->arriving);
+    }
+}
+
+static void post(Run *run, SwMessage message) {
+    if (run->channel)
+        sw_child_send(run->channel, message);
+    else
+        receive(run, message);
+}
+
+static void post_progress(void *context, const SwProgress *progress) {
+    post(context, (SwMessage){PROGRESS, progress, sizeof *progress});
+}
+
+static void post_allocation(void *context, const SwAllocation *allocation) {
+    Run *run = context;
+    const SwFunction *fn = run->problem->function;
+    post(run, (SwMessage){REGS, allocation->regs, fn->operand_count * sizeof(SwReg)});
+    post(run, (SwMessage){DELETED, allocation->deleted, fn->inst_count * sizeof(bool)});
+    post(run, (SwMessage){EDITS, allocation->edits, allocation->edit_count * sizeof(SwEdit)});
+}
+
+static void work(void *context, SwChannel *channel) {
+    Run *run = context;
+    run->channel = channel;
+    sw_solve_spills(run->arena, run->problem, run->settings, run->deadline,
+                    (SwWatcher){post_progress, post_allocation, run});
+}
+
+/* Returns why the bound and the cost may not have met. */
+static const char *search(Run *run) {
+    static const char *const shortfalls[] = {
+        [SW_SHORT_OF_TIME] = "ran out of time",
+        [SW_SHORT_TOO_LARGE] = "the model is over the size limit",
+        [SW_SHORT_TOO_DEAR] = "the costs are too large to add up",
+        [SW_SHORT_OF_PROOF] = "the solver stopped before its search was closed",
+        [SW_SHORT_OF_WITNESS] = "no allocation was found that meets the model's optimum",
+        [SW_SHORT_UNASKED] = "no allocation was asked for"};
+    const SwBoundSettings *settings = run->settings;
+    SwChildJob job = {work, receive, run, settings->seconds,
+                      settings->memory ? settings->memory : SW_SOLVER_MEMORY};
+    SwChildEnd end = SW_CHILD_FINISHED;
+    if (settings->in_process)
+        work(run, NULL);
+    else
+        end = sw_child_run(run->arena, &job);
+    return end == SW_CHILD_FINISHED ? shortfalls[run->progress.shortfall] : sw_child_end_text(end);
+}
+
+static bool judge_allocation(const Run *run, SwBound *bound, SwError *error) {
+    const SwProblem *problem = run->problem;
+    SwAllocation *allocation = run->allocation;
+    if (run->settings->order)
+        allocation->order = sw_copy(run->arena, run->settings->order, problem->function->inst_count,
+                                    sizeof(uint32_t));
+    SwFunction *allocated = sw_apply(run->arena, problem, allocation, error);
+    if (!allocated || !sw_check(run->arena, problem->function, allocated, problem->regs, error))
+        return sw_error_within(error, "the solver's allocation");
+    bound->allocation = allocation;
+    bound->allocated = allocated;
+    bound->cost = sw_cost(problem, allocated);
+    bound->upper = SW_MIN(bound->upper, bound->cost.spill_cost);
+    return true;
+}
+
+bool sw_bound(SwArena *arena, const SwProblem *problem, const SwBoundSettings *settings,
+              SwBound *bound, SwError *error) {
+    double start = sw_wall_clock();
+    Run run = {.arena = arena,
+               .problem = problem,
+               .settings = settings,
+               .deadline = start + POLITE_SHARE * settings->seconds};
+    bool is_free = settings->has_upper && !settings->upper && !settings->in_process;
+    const char *why = settings->seconds > 0 && !is_free ? search(&run) : "not solved";
+    *bound = (SwBound){.lower = run.progress.lower,
+                       .certified = run.progress.certified,
+                       .upper = settings->has_upper ? settings->upper : UINT64_MAX,
+                       .variables = run.progress.variables,
+                       .constraints = run.progress.constraints};
+    if (run.progress.error.status != SW_OK) {
+        *error = run.progress.error;
+        return sw_error_within(error, "function %s", problem->function->name);
+    }
+    if (run.allocation && !judge_allocation(&run, bound, error))
+        return false;
+    bound->seconds = sw_wall_clock() - start;
+    if (bound->lower > bound->upper)
+        return sw_finding(error, SW_RULE_UNSOUND,
+                          "function %s: a checked allocation costs %" PRIu64
+                          ", which is below the bound of %" PRIu64 " (%" PRIu64 " certified)",
+                          problem->function->name, bound->upper, bound->lower, bound->certified);
+    if (bound->lower < bound->upper)
+        bound->why = why;
+    else
+        bound->kind =
+            bound->certified == bound->upper ? SW_BOUND_CERTIFIED : SW_BOUND_SOLVER_OPTIMAL;
+    return true;
+}
+
+const char *sw_bound_kind_name(SwBoundKind kind) {
+    static const char *const names[] = {[SW_BOUND_INTERVAL] = "interval",
+                                        [SW_BOUND_SOLVER_OPTIMAL] = "solver-optimal",
+                                        [SW_BOUND_CERTIFIED] = "certified"};
+    return names[kind];
+}

@@ -1,0 +1,194 @@
+/* Decides what the solver has to choose. Away from the crowds there is nothing to decide: a value
+ * in a register may as well stay there, and one in memory may as well wait until it is read. */
+#include "core/support/set.h"
+#include "oracles/bound/model.h"
+
+/* The checker accepts no frame with more slots. */
+#define ALL_SLOTS (2 * SW_MAX_SLOTS + 1)
+#define MOST_STRICT_SLOTS 8U
+
+const SwLink *sw_sole_link(const SwModel *model, uint32_t value) {
+    SwList links = sw_list(&model->values->links_in, value);
+    const SwLink *link = links.count == 1 ? &model->values->links.at[links.at[0]] : NULL;
+    return link && sw_is_counted(model, link->from) && sw_is_counted(model, value) ? link : NULL;
+}
+
+static SwIds marked_values(const SwModel *model, const bool *marked) {
+    SwIds found = {0};
+    for (uint32_t value = 0; value < model->values->list.count; value++)
+        if (marked[value])
+            SW_PUSH(model->arena, found, value);
+    return found;
+}
+
+void sw_mark_sources(const SwModel *model, bool *marked) {
+    for (SwIds pending = marked_values(model, marked); pending.count;) {
+        SwList links = sw_list(&model->values->links_in, pending.at[--pending.count]);
+        for (uint32_t i = 0; i < links.count; i++) {
+            uint32_t from = model->values->links.at[links.at[i]].from;
+            if (sw_is_counted(model, from) && !marked[from]) {
+                marked[from] = true;
+                SW_PUSH(model->arena, pending, from);
+            }
+        }
+    }
+}
+
+/* ---- Registers ---- */
+
+/* By choice. A constant can be held after a definition only if that is kept. */
+static bool *find_crowded(const SwModel *model) {
+    const SwSpans *spans = model->spans;
+    bool *is_crowded = SW_NEW(model->arena, bool, 2 * (size_t)spans->count);
+    for (uint32_t number = 0; number < model->crowds.count; number++) {
+        SwCrowd crowd = model->crowds.at[number];
+        for (uint32_t i = 0; !crowd.is_implied && i < crowd.count; i++)
+            is_crowded[model->crowd_members.at[crowd.first + i]] = true;
+    }
+    for (uint32_t value = 0; value < model->values->list.count; value++)
+        for (uint32_t span = sw_first_span(spans, value); span < sw_last_span(spans, value); span++)
+            is_crowded[span + 1] |=
+                is_crowded[sw_keep_choice(model, sw_mention_after(value, span))];
+    return is_crowded;
+}
+
+/* By value: whether some crowd, with no mention since, may have put it out of the registers by the
+ * end of its block. */
+static bool *find_displaced(const SwModel *model, const bool *is_crowded) {
+    const SwValues *values = model->values;
+    bool *displaced = SW_NEW(model->arena, bool, values->list.count);
+    for (uint32_t value = 0; value < values->list.count; value++)
+        displaced[value] = is_crowded[sw_last_span(model->spans, value)];
+    for (SwIds pending = marked_values(model, displaced); pending.count;) {
+        SwList links = sw_list(&values->links_out, pending.at[--pending.count]);
+        for (uint32_t i = 0; i < links.count; i++) {
+            uint32_t to = values->links.at[links.at[i]].to;
+            if (sw_is_counted(model, to) && !displaced[to] &&
+                !sw_list(&model->spans->mentions, to).count) {
+                displaced[to] = true;
+                SW_PUSH(model->arena, pending, to);
+            }
+        }
+    }
+    return displaced;
+}
+
+static void choose_registers(SwModel *model, uint32_t value, const bool *is_crowded,
+                             const bool *displaced) {
+    const SwSpans *spans = model->spans;
+    uint32_t first = sw_first_span(spans, value);
+    uint32_t last = sw_last_span(spans, value);
+    const SwLink *link = sw_sole_link(model, value);
+    for (uint32_t span = first; span <= last; span++) {
+        if (!spans->is_live[span])
+            model->taken[span] = SW_ZERO;
+        else if (span == first && link && !is_crowded[span])
+            model->taken[span] = model->taken[sw_last_span(spans, link->from)];
+        else if (is_crowded[span] || (first == last && displaced[value]))
+            model->taken[span] = sw_linear_column(&model->linear, 1);
+        else
+            model->taken[span] = SW_ONE;
+    }
+    for (uint32_t span = first; span < last; span++) {
+        uint32_t keep = sw_keep_choice(model, sw_mention_after(value, span));
+        model->taken[keep] = is_crowded[keep] ? sw_linear_column(&model->linear, 1) : SW_ONE;
+    }
+}
+
+/* ---- Slots ---- */
+
+/* By value: 1 if a slot can be of use to it, or to a value that it becomes. */
+static uint32_t *find_slot_users(const SwModel *model) {
+    const SwSpans *spans = model->spans;
+    uint32_t count = model->values->list.count;
+    bool *uses_slot = SW_NEW(model->arena, bool, count);
+    for (uint32_t value = 0; value < count; value++)
+        for (uint32_t span = sw_first_span(spans, value); span <= sw_last_span(spans, value);
+             span++)
+            uses_slot[value] |= !sw_is_constant(model, value) && model->taken[span] < SW_ONE;
+    sw_mark_sources(model, uses_slot);
+    uint32_t *most = SW_NEW(model->arena, uint32_t, count);
+    for (uint32_t value = 0; value < count; value++)
+        most[value] = uses_slot[value];
+    return most;
+}
+
+static void multiply_sources(const SwModel *model, uint32_t *most, SwSet *sources, uint32_t ways) {
+    for (uint32_t done = 0; done < sources->count; done++) {
+        uint32_t value = sources->members[done];
+        if (!most[value] || most[value] == ALL_SLOTS)
+            continue;
+        uint64_t product = (uint64_t)most[value] * ways;
+        most[value] = product > SW_MOST_COUNTED_SLOTS ? ALL_SLOTS : (uint32_t)product;
+        SwList links = sw_list(&model->values->links_in, value);
+        for (uint32_t i = 0; i < links.count; i++)
+            if (model->values->links.at[links.at[i]].from != SW_NONE)
+                sw_set_add(sources, model->values->links.at[links.at[i]].from);
+    }
+}
+
+/* By value: the most slots that can be of use. Where an edge turns one value into several, each
+ * needs slots of its own. A cycle of such edges must make good what it uses up, so each edge
+ * multiplies the need once at most. */
+static uint32_t *find_most_slots(const SwModel *model) {
+    const SwValues *values = model->values;
+    uint32_t *most = find_slot_users(model);
+    SwSet sources = sw_set_new(model->arena, values->list.count);
+    for (uint32_t link = 0; link < values->links.count;) {
+        uint32_t from = values->links.at[link].from;
+        uint32_t ways = 0;
+        for (uint32_t end = sw_fan_end(values, link); link < end; link++)
+            ways += most[values->links.at[link].to] > 0;
+        if (from == SW_NONE || ways < 2)
+            continue;
+        sources.count = 0;
+        sw_set_add(&sources, from);
+        multiply_sources(model, most, &sources, ways);
+    }
+    return most;
+}
+
+/* A count that starts from `earlier`, and may rise. */
+static SwUnknown slot_count(SwModel *model, SwUnknown earlier, uint32_t most) {
+    return sw_linear_column(&model->linear, SW_MAX(most, sw_linear_most(&model->linear, earlier)));
+}
+
+static void choose_slots(SwModel *model, uint32_t value, uint32_t most, const bool *is_crowded) {
+    const SwSpans *spans = model->spans;
+    const SwLink *link = sw_sole_link(model, value);
+    SwUnknown earlier = link ? model->slots_out[link->from] : SW_ZERO;
+    SwUnknown in = SW_ZERO;
+    most = model->is_strict ? SW_MIN(most, MOST_STRICT_SLOTS) : most;
+    /* The checker does not see that a slot filled earlier holds a constant defined afresh. */
+    bool starts_afresh = model->is_strict && sw_is_made(spans, value);
+    if (most && model->values->list.at[value].live_in && !starts_afresh)
+        in = link && !is_crowded[sw_first_span(spans, value)] ? earlier
+                                                              : slot_count(model, earlier, most);
+    model->slots_in[value] = in;
+    model->slots_out[value] =
+        most && sw_list(&spans->mentions, value).count ? slot_count(model, in, most) : in;
+}
+
+void sw_choose_unknowns(SwModel *model) {
+    const SwValues *values = model->values;
+    const bool *is_crowded = find_crowded(model);
+    const bool *displaced = find_displaced(model, is_crowded);
+    model->taken = sw_new_ids(model->arena, 2 * (size_t)model->spans->count);
+    model->slots_in = sw_new_ids(model->arena, values->list.count);
+    model->slots_out = sw_new_ids(model->arena, values->list.count);
+    SwIds counted = {0};
+    for (uint32_t i = 0; i < values->reached.count; i++) {
+        uint32_t block = values->reached.at[i];
+        for (uint32_t value = values->first[block]; value < values->first[block + 1]; value++)
+            if (sw_is_counted(model, value))
+                SW_PUSH(model->arena, counted, value);
+    }
+    for (uint32_t i = 0; i < counted.count; i++)
+        choose_registers(model, counted.at[i], is_crowded, displaced);
+    const uint32_t *most = find_most_slots(model);
+    for (uint32_t i = 0; i < counted.count; i++)
+        choose_slots(model, counted.at[i], most[counted.at[i]], is_crowded);
+    for (SwClass cls = 0; cls < SW_CLASSES; cls++)
+        model->extra_saves[cls] =
+            sw_linear_column(&model->linear, sw_reg_count(model->optional & sw_class_regs(cls)));
+}

@@ -1,0 +1,66 @@
+/* What a function must keep, counted by value and not by name. Variables that are equal on every
+ * path share one value, since the checker lets them share a location. Each block has its own
+ * values, and links join them across the edges. */
+#ifndef SW_BOUND_VALUES_H
+#define SW_BOUND_VALUES_H
+
+#include "core/ir/ir.h"
+#include "core/support/graph.h"
+
+typedef struct {
+    uint32_t block;
+    uint32_t recipe; /* for a constant, the first instruction that makes it; else SW_NONE */
+    SwClass cls;
+    bool live_in, live_out;
+    /* It is undefined on some paths, and on the rest may be a constant or equal to another value.
+     * It might then need no location of its own. */
+    bool elusive;
+} SwValue;
+
+typedef struct {
+    uint32_t edge;
+    uint32_t from; /* SW_NONE where the edge brings nothing defined */
+    uint32_t to;
+} SwLink;
+
+typedef struct {
+    const SwFunction *fn;
+    const uint32_t *order; /* the instruction at each position */
+    SwIds reached;         /* the blocks that a path leads to, in reverse postorder */
+    uint32_t *edge_from;
+    SwLists in_edges; /* by block: those from reached blocks */
+    SW_VEC(SwValue) list;
+    uint32_t *first; /* by block, and one more. A block's live-in values come first */
+    /* SW_NONE for a zero register, an undefined source, and both ends of a copy. */
+    uint32_t *of_operand;
+    SW_VEC(SwLink) links;        /* by edge, and within an edge by `from` */
+    uint32_t *first_link;        /* by edge, and one more */
+    SwLists links_in, links_out; /* by value */
+} SwValues;
+
+/* `order` may be NULL. Fails if the blocks' live variables add up to more than `max_pairs`. */
+bool sw_find_values(SwArena *arena, const SwFunction *fn, const uint32_t *order, uint64_t max_pairs,
+                    SwValues *values);
+
+static inline const SwInst *sw_inst_at(const SwValues *values, uint32_t position) {
+    return &values->fn->insts[values->order[position]];
+}
+
+/* The end of the run of links that starts at `link` and shares its edge and its `from`. */
+uint32_t sw_fan_end(const SwValues *values, uint32_t link);
+
+/* ---- The steps of sw_find_values ---- */
+
+/* Sets `reached`, `edge_from` and `in_edges`. */
+void sw_find_paths(SwArena *arena, SwValues *values);
+
+/* By block: the variables that an instruction other than a copy may yet read, perhaps under
+ * another name, once the block's parameters have been passed. NULL past `max_pairs`. */
+SwIds *sw_find_wanted(SwArena *arena, const SwValues *values, uint64_t max_pairs);
+
+/* By parameter, sets `argument_of` to the edge's arguments; or, without `passing`, to SW_NONE. */
+void sw_name_arguments(const SwFunction *fn, const SwEdge *edge, bool passing, SwVar *argument_of);
+
+void sw_mark_elusive(SwArena *arena, SwValues *values);
+
+#endif
