@@ -1,6 +1,7 @@
 #include "fuzz/harness/setup.h"
 
 #include "core/alloc/briggs/briggs.h"
+#include "core/alloc/swcc/swcc.h"
 #include "core/support/text.h"
 #include "fuzz/gen/generate.h"
 #include "fuzz/harness/triage.h"
@@ -37,12 +38,37 @@ static const SwAllocator *variant(SwArena *arena, size_t number) {
     return sw_copy(arena, &allocator, 1, sizeof allocator);
 }
 
+static void ignore_trace(void *context, const SwSwccTrace *trace) {
+    (void)context;
+    (void)trace;
+}
+
+/* The allocator as `explain` runs it, keeping a record of its decisions. */
+static const SwAllocator *observed(SwArena *arena, const SwAllocator *swcc) {
+    SwSwccSettings settings = *sw_swcc_settings(swcc);
+    settings.observe = ignore_trace;
+    SwAllocator allocator = {swcc->name, swcc->allocate,
+                             sw_copy(arena, &settings, 1, sizeof settings)};
+    return sw_copy(arena, &allocator, 1, sizeof allocator);
+}
+
 const SwAllocator *const *setup_allocators(SwArena *arena, const Setup *setup, size_t choice) {
     if (setup->allocators)
         return setup->allocators;
     AllocatorList list = {0};
-    for (const SwAllocator *const *allocator = sw_allocators; *allocator; allocator++)
-        SW_PUSH(arena, list, *allocator);
+    AllocatorList swccs = {0};
+    for (const SwAllocator *const *allocator = sw_allocators; *allocator; allocator++) {
+        if (!sw_swcc_settings(*allocator)) {
+            SW_PUSH(arena, list, *allocator);
+            continue;
+        }
+        SW_PUSH(arena, swccs, *allocator);
+        SW_PUSH(arena, swccs, observed(arena, *allocator));
+    }
+    /* They share nearly all of their code, so they take turns. */
+    for (size_t i = 0; i < swccs.count; i++)
+        if (setup->thorough || i == choice % swccs.count)
+            SW_PUSH(arena, list, swccs.at[i]);
     for (size_t number = 1; number < VARIANTS; number++)
         if (setup->thorough || number == choice % ((size_t)VARIANTS * VARIANT_ODDS))
             SW_PUSH(arena, list, variant(arena, number));
