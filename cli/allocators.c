@@ -28,6 +28,14 @@ static const SwAllocator *set_up_briggs(const Options *options, SwError *error) 
     return NULL;
 }
 
+static const SwAllocator *set_up_optimal(const Options *options) {
+    SwBoundSettings settings = options->bound;
+    settings.seconds = options->timeout;
+    SwAllocator *optimal = sw_copy(options->arena, &sw_optimal, 1, sizeof *optimal);
+    optimal->settings = sw_copy(options->arena, &settings, 1, sizeof settings);
+    return optimal;
+}
+
 static const SwAllocator *open_plugin(const Options *options, const char *name, SwError *error) {
     PluginOptions settings = {.target = load_target(options, error),
                               .hang_seconds = options->hang_seconds};
@@ -39,6 +47,8 @@ static const SwAllocator *allocator_named(const Options *options, const char *na
     const SwAllocator *allocator = sw_allocator_find(name);
     if (allocator)
         return allocator == &sw_briggs ? set_up_briggs(options, error) : allocator;
+    if (!g_ascii_strcasecmp(name, sw_optimal.name))
+        return set_up_optimal(options);
     allocator = llvm_allocator(options, name);
     if (allocator)
         return allocator;
@@ -47,11 +57,11 @@ static const SwAllocator *allocator_named(const Options *options, const char *na
     SwText known = sw_text_new(options->arena);
     for (const SwAllocator *const *each = sw_allocators; *each; each++)
         sw_text_printf(&known, " %s", (*each)->name);
-    sw_refuse(
-        error, 0,
-        "unknown allocator '%s'; the heuristics are:%s; a plug-in is ./FILE.so or exec:COMMAND; "
-        "riscv64 also has llvm-greedy, llvm-basic and FILE.mir",
-        name, known.chars);
+    sw_refuse(error, 0,
+              "unknown allocator '%s'; the heuristics are:%s; the solver's is optimal; "
+              "a plug-in is ./FILE.so or exec:COMMAND; riscv64 also has llvm-greedy, llvm-basic "
+              "and FILE.mir",
+              name, known.chars);
     return NULL;
 }
 

@@ -22,6 +22,9 @@ enum {
     KEY_MAX_STEPS,
     KEY_MAX_MEMORY,
     KEY_TIMEOUT,
+    KEY_SOLVER,
+    KEY_MAX_VARIABLES,
+    KEY_MAX_NODES,
     KEY_JSON
 };
 
@@ -57,6 +60,13 @@ static const struct {
     {WITH_TIMEOUT,
      {"timeout", KEY_TIMEOUT, "SECONDS", 0,
       "Solver time for one function or graph (default 10; 0 solves nothing)", 0}},
+    {WITH_SOLVER,
+     {"solver", KEY_SOLVER, "NAME", 0, "Find the optimum with cbc (default) or z3", 0}},
+    {WITH_SOLVER,
+     {"max-variables", KEY_MAX_VARIABLES, "N", 0,
+      "Leave a function unsolved if its model is larger; unlike time, this is repeatable", 0}},
+    {WITH_SOLVER,
+     {"max-nodes", KEY_MAX_NODES, "N", 0, "Stop branch and bound after N nodes, likewise", 0}},
     {WITH_JSON, {"json", KEY_JSON, NULL, 0, "Print one JSON object", 0}},
 };
 
@@ -90,6 +100,14 @@ static SwRegLimit parse_regs(struct argp_state *state, const char *text) {
     const char *second = parts[0] && parts[1] ? g_strstrip(parts[1]) : first;
     return (SwRegLimit){{(uint8_t)option_count(state, "--regs", first, 1, 32),
                          (uint8_t)option_count(state, "--regs", second, 1, 32)}};
+}
+
+static SwSolver parse_solver(struct argp_state *state, const char *text) {
+    if (!g_ascii_strcasecmp(text, "z3"))
+        return SW_SOLVER_Z3;
+    if (g_ascii_strcasecmp(text, "cbc"))
+        argp_error(state, "--solver takes cbc or z3, not '%s'", text);
+    return SW_SOLVER_CBC;
 }
 
 static uint32_t *weight_named(SwWeights *weights, const char *name) {
@@ -169,6 +187,16 @@ static error_t parse_shared(int key, char *arg, struct argp_state *state) {
         break;
     case KEY_TIMEOUT:
         options->timeout = option_seconds(state, "--timeout", arg);
+        break;
+    case KEY_SOLVER:
+        options->bound.solver = parse_solver(state, arg);
+        break;
+    case KEY_MAX_VARIABLES:
+        options->bound.max_variables =
+            (uint32_t)option_count(state, "--max-variables", arg, 1, SW_BOUND_MAX_VARIABLES);
+        break;
+    case KEY_MAX_NODES:
+        options->bound.max_nodes = (uint32_t)option_count(state, "--max-nodes", arg, 1, INT32_MAX);
         break;
     case KEY_JSON:
         options->json = true;

@@ -3,6 +3,7 @@
 #define SW_CLI_OPTIONS_H
 
 #include "cli/cli.h"
+#include "oracles/bound/bound.h"
 
 #include <argp.h>
 
@@ -31,6 +32,8 @@ typedef struct {
     uint64_t max_steps, max_memory;
     /* WITH_TIMEOUT */
     double timeout;
+    /* WITH_SOLVER: `solver`, `max_variables` and `max_nodes` */
+    SwBoundSettings bound;
     /* WITH_JSON */
     bool json;
 } Options;
@@ -42,6 +45,7 @@ enum {
     WITH_RUN = 8,
     WITH_TIMEOUT = 16,
     WITH_JSON = 32,
+    WITH_SOLVER = 512,
     WITH_REGS = 64,   /* --regs without the rest of WITH_ALLOCATORS */
     WITH_COST = 256,  /* --cost likewise */
     WITH_TARGET = 128 /* --target without the rest of WITH_INPUT */
