@@ -1,6 +1,7 @@
 /* spillway alloc: writes the allocated program. */
 #include "cli/allocators.h"
 #include "cli/judged.h"
+#include "core/emit/emit.h"
 
 #include <string.h>
 #include <strings.h>
@@ -18,7 +19,24 @@ static char *write_sir(SwArena *arena, const Input *input, const SwProgram *allo
     return sw_print(arena, allocated ? allocated : input->program);
 }
 
-static const Format formats[] = {{"sir", write_sir, true}, {"source", write_sir, false}};
+static char *write_sw64(SwArena *arena, const Input *input, const SwProgram *allocated,
+                        SwError *error) {
+    (void)input;
+    return sw_emit(arena, allocated, SW_DIALECT_SW64, error);
+}
+
+static char *write_alpha(SwArena *arena, const Input *input, const SwProgram *allocated,
+                         SwError *error) {
+    (void)input;
+    return sw_emit(arena, allocated, SW_DIALECT_ALPHA, error);
+}
+
+static const Format formats[] = {
+    {"sir", write_sir, true},
+    {"sw64", write_sw64, true},
+    {"alpha", write_alpha, true},
+    {"source", write_sir, false},
+};
 
 typedef struct {
     const Format *format;
@@ -73,7 +91,9 @@ static int write_result(const Options *options, const Request *request) {
 
 int command_alloc(int argc, char **argv) {
     static const struct argp_option own_options[] = {
-        {"emit", KEY_EMIT, "FORMAT", 0, "sir (default), or source: the .sir text before allocation",
+        {"emit", KEY_EMIT, "FORMAT", 0,
+         "sir (default); sw64 or alpha: a file for the GNU assembler; "
+         "source: the .sir text before allocation",
          0},
         {"output", 'o', "FILE", 0, "Write to FILE, not to standard output", 0},
         {0}};

@@ -1,4 +1,5 @@
-/* The one opcode table, which drives the builder, parser, printer, validator and generator. */
+/* The one opcode table, which drives the builder, parser, printer, validator, generator and
+ * emitter. */
 #ifndef SW_IR_OPCODES_H
 #define SW_IR_OPCODES_H
 
@@ -31,8 +32,10 @@ enum {
 #define SW_ANY_EDGES 0xFF
 
 typedef struct {
-    const char *name;  /* the SW64 mnemonic, or the name of a pseudo-instruction */
-    const char *alpha; /* Alpha's mnemonic; NULL for a pseudo-instruction */
+    const char *name; /* the SW64 mnemonic, or the name of a pseudo-instruction */
+    /* Alpha's mnemonic, with the qualifiers that ask for IEEE results; NULL for a
+     * pseudo-instruction. A division's helper is called "__" and its mnemonic. */
+    const char *alpha;
     /* A letter for each operand: i integer, f floating point, l integer or 8-bit literal, b base
      * register, a either class. "*" is any number of either class. */
     const char *defs;

@@ -1,0 +1,70 @@
+/* What the parts of the emitter share.
+ *
+ * Its own labels start with ".L": .LfN is function N past its set-up of $29, .LbN.M is block M of
+ * function N, .LcN is entry N of the pool, and .LN is any other. */
+#ifndef SW_EMIT_WRITER_H
+#define SW_EMIT_WRITER_H
+
+#include "core/emit/emit.h"
+#include "core/ir/ir.h"
+#include "core/support/map.h"
+#include "core/support/text.h"
+
+enum { SW_BRANCH_REACH = 1 << 20 /* in instructions */ };
+
+/* Eight bytes that the code loads: `value`, plus the address of `symbol` unless that is SW_NONE. */
+typedef struct {
+    int64_t value;
+    uint32_t symbol;
+    uint32_t near; /* nonzero if a displacement from $29 must reach it */
+} SwPoolEntry;
+
+typedef struct {
+    SwText text;
+    const SwProgram *program;
+    SwDialect dialect;
+    const char **names; /* by symbol, as the assembler reads them */
+    bool far_calls;     /* the code is longer than a branch reaches */
+    uint64_t inst_count;
+    uint32_t label_count, relocation_count, near_count;
+    SW_VEC(SwPoolEntry) pool;
+    SwMap pool_ids;
+} SwAsm;
+
+/* ---- writer.c ---- */
+
+const char *sw_asm_mnemonic(const SwAsm *out, SwOp op);
+
+/* One instruction; `format` gives its operands. The second is for those that the IR lacks. */
+SW_PRINTF(3) void sw_asm_op(SwAsm *out, SwOp op, const char *format, ...);
+SW_PRINTF(3) void sw_asm_line(SwAsm *out, const char *mnemonic, const char *format, ...);
+
+/* Without the '$'. */
+static inline const char *sw_asm_reg(SwReg reg) { return sw_sw1600.reg_names[reg]; }
+
+/* Sets $29 from `here`, which holds the address of the next instruction. */
+void sw_asm_set_gp(SwAsm *out, SwReg here);
+
+/* Starts a symbol's definition. `type` is "function" or "object". */
+void sw_asm_define(SwAsm *out, uint32_t symbol, const char *type);
+
+/* ---- names.c ---- */
+
+const char *sw_asm_name(SwArena *arena, const SwSymbol *symbol);
+
+/* ---- values.c: each writes no register but `to` ---- */
+
+void sw_asm_constant(SwAsm *out, SwReg to, int64_t value);
+void sw_asm_float_constant(SwAsm *out, SwReg to, int64_t bits);
+void sw_asm_address(SwAsm *out, SwReg to, uint32_t symbol, int64_t addend);
+
+/* ---- inst.c, function.c, data.c ---- */
+
+/* Any instruction but a terminator. */
+void sw_asm_inst(SwAsm *out, const SwFunction *fn, const SwInst *inst);
+
+void sw_asm_function(SwAsm *out, uint32_t symbol);
+void sw_asm_data(SwAsm *out, uint32_t symbol);
+void sw_asm_pool(SwAsm *out);
+
+#endif
