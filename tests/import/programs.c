@@ -31,6 +31,7 @@ static void compare_with_gcc(const char *name) {
     assert_same(SPILLWAY_FAST("run", compiled(source, "-O1", "-c", "light.bc")), host);
 }
 
+Test(import_programs, barriers) { compare_with_gcc("barriers"); }
 Test(import_programs, calls) { compare_with_gcc("calls"); }
 Test(import_programs, control) { compare_with_gcc("control"); }
 Test(import_programs, data) { compare_with_gcc("data"); }

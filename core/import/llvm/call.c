@@ -212,6 +212,33 @@ static SwWord *divide_inline(SwImporter *im, Site site, SwShape shape) {
     return sw_int_op(lo, SW_OR, high, sw_int_resize(lo, quotient, 2 * a.bits, false)).at;
 }
 
+/* Only a negative argument needs the library, which sets errno. */
+static SwWord *square_root_inline(SwImporter *im, Site site, SwShape shape) {
+    enum { LIKELY = 2000 };
+    if (!is_library(site.function) || LLVMGetNumArgOperands(site.call) != 1 || shape.count != 1 ||
+        shape.at[0].type.cls != SW_FLOAT ||
+        LLVMTypeOf(site.call) != LLVMTypeOf(LLVMGetOperand(site.call, 0)))
+        return NULL;
+    unsigned bits = shape.at[0].type.bits;
+    if (strcmp(sw_llvm_name(site.function), bits == 32 ? "sqrtf" : "sqrt") != 0)
+        return NULL;
+    SwLowering *lo = im->lo;
+    SwWord value = sw_llvm_word(im, site.call, 0);
+    SwWord negative = sw_real_compare(lo, SW_IF_LESS, value, sw_word_double(0));
+    if (sw_word_is_const(negative))
+        return NULL;
+    SwVar root = sw_word_var(lo, sw_real_op(lo, SW_OP_FSQRTD, bits, value, value));
+    uint32_t slow = sw_lower_block(lo);
+    uint32_t join = sw_lower_block(lo);
+    sw_lower_branch(lo, negative, (SwJump){slow, .weight = 1}, (SwJump){join, &root, 1, LIKELY});
+    sw_lower_enter(lo, slow, NULL, 0);
+    root = sw_llvm_call_math(im, "sqrt", site.call, 1).id;
+    sw_lower_jump(lo, (SwJump){join, &root, 1, 0});
+    SwWord result = sw_word_new(lo, SW_FLOAT);
+    sw_lower_enter(lo, join, &result.id, 1);
+    return sw_llvm_one_word(im, result);
+}
+
 static LLVMValueRef named_function(LLVMValueRef callee) {
     while (LLVMIsAConstantExpr(callee) && LLVMGetConstOpcode(callee) == LLVMBitCast)
         callee = LLVMGetOperand(callee, 0);
@@ -221,13 +248,15 @@ static LLVMValueRef named_function(LLVMValueRef callee) {
 SwWord *sw_llvm_call(SwImporter *im, LLVMValueRef call) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (LLVMIsAInlineAsm(callee))
-        sw_llvm_refuse(im, "inline assembly is not supported");
+        return sw_llvm_barrier(im, call);
     Site site = {call, named_function(callee)};
     if (site.function && !strncmp(sw_llvm_name(site.function), "llvm.", strlen("llvm.")))
         return sw_llvm_intrinsic(im, call, sw_llvm_name(site.function));
     check_convention(im, LLVMGetInstructionCallConv(call));
     SwShape shape = result_shape(im, LLVMTypeOf(call));
     SwWord *results = site.function ? divide_inline(im, site, shape) : NULL;
+    if (!results && site.function)
+        results = square_root_inline(im, site, shape);
     if (results)
         return results;
     SwCall lowered = with_arguments(im, site);

@@ -15,7 +15,7 @@ static SwWord *load(SwImporter *im, LLVMTypeRef type, SwPlace from) {
     return words;
 }
 
-static void store(SwImporter *im, LLVMTypeRef type, const SwWord *words, SwPlace to) {
+void sw_llvm_store(SwImporter *im, LLVMTypeRef type, const SwWord *words, SwPlace to) {
     SwShape shape = sw_llvm_shape(im, type);
     for (uint32_t i = 0; i < shape.count; i++)
         sw_lower_store(im->lo, shape.at[i].type, words[i],
@@ -28,7 +28,7 @@ static void store_instruction(SwImporter *im, LLVMValueRef inst) {
     if (LLVMIsAConstantFP(value) && sw_llvm_bits(im, value) == 32)
         value = LLVMConstBitCast(value, LLVMInt32TypeInContext(LLVMGetModuleContext(im->module)));
     const SwWord *words = sw_llvm_value(im, value);
-    store(im, LLVMTypeOf(value), words, place_of(im, inst, 1));
+    sw_llvm_store(im, LLVMTypeOf(value), words, place_of(im, inst, 1));
 }
 
 static SwInt modified(SwLowering *lo, LLVMAtomicRMWBinOp op, SwInt old, SwInt b) {
@@ -57,7 +57,8 @@ static SwWord *read_modify_write(SwImporter *im, LLVMValueRef inst) {
     SwPlace place = place_of(im, inst, 0);
     SwInt b = sw_llvm_int(im, inst, 1);
     SwInt old = {load(im, LLVMTypeOf(inst), place), b.count, b.bits};
-    store(im, LLVMTypeOf(inst), modified(im->lo, LLVMGetAtomicRMWBinOp(inst), old, b).at, place);
+    sw_llvm_store(im, LLVMTypeOf(inst), modified(im->lo, LLVMGetAtomicRMWBinOp(inst), old, b).at,
+                  place);
     return old.at;
 }
 
@@ -67,7 +68,7 @@ static SwWord *compare_exchange(SwImporter *im, LLVMValueRef inst) {
     SwInt expected = sw_llvm_int(im, inst, 1);
     SwInt old = {load(im, type, place), expected.count, expected.bits};
     SwWord equal = sw_int_compare(im->lo, SW_EQ, old, expected);
-    store(im, type, sw_int_select(im->lo, equal, sw_llvm_int(im, inst, 2), old).at, place);
+    sw_llvm_store(im, type, sw_int_select(im->lo, equal, sw_llvm_int(im, inst, 2), old).at, place);
     SwWord *words = sw_llvm_new_words(im, old.count + 1);
     for (uint32_t i = 0; i <= old.count; i++)
         words[i] = i < old.count ? old.at[i] : equal;

@@ -101,13 +101,18 @@ uint32_t sw_llvm_label(SwImporter *im, LLVMBasicBlockRef block);
 SwData *sw_llvm_data(SwImporter *im, LLVMValueRef global);
 SwFunction *sw_llvm_function(SwImporter *im, LLVMValueRef function);
 
-/* ---- expression.c, effect.c, call.c, intrinsic.c: each returns the result's words ---- */
+/* ---- expression.c, effect.c, barrier.c, call.c, intrinsic.c: words of results ---- */
 
 /* A constant expression, or an instruction that could be one. */
 SwWord *sw_llvm_expression(SwImporter *im, LLVMValueRef value, LLVMOpcode opcode);
 
 /* Any instruction but a phi or a terminator. */
 SwWord *sw_llvm_instruction(SwImporter *im, LLVMValueRef inst);
+
+void sw_llvm_store(SwImporter *im, LLVMTypeRef type, const SwWord *words, SwPlace to);
+
+/* A call of inline assembly, which is refused unless it has no instructions. */
+SwWord *sw_llvm_barrier(SwImporter *im, LLVMValueRef call);
 
 SwWord *sw_llvm_call(SwImporter *im, LLVMValueRef call);
 SwWord *sw_llvm_intrinsic(SwImporter *im, LLVMValueRef call, const char *name);
