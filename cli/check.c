@@ -1,9 +1,10 @@
 /* spillway check: is each allocator's result right? */
 #include "cli/allocators.h"
+#include "cli/differential.h"
 #include "cli/judged.h"
 #include "cli/table.h"
+#include "core/emit/emit.h"
 #include "core/support/text.h"
-#include "oracles/interp/run.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,16 +15,15 @@ typedef struct {
     Table table;
     json_t *files, *findings, *errors;
     size_t functions;
+    double native_seconds; /* 0 without --native */
     int code;
 } Check;
 
-/* One file, and its run before allocation if it is a whole program. */
+/* One file, and its runs before allocation if it is a whole program. */
 typedef struct {
     Input input;
     uint64_t instructions;
-    SwRunOptions run_options;
-    SwRun before;
-    bool runs;
+    Reference reference;
 } Subject;
 
 static void record(Check *check, const char *path, const SwError *error) {
@@ -35,30 +35,23 @@ static void record(Check *check, const char *path, const SwError *error) {
 /* A run that stops early still has its allocations checked, but cannot count as a success. */
 static void run_before(Check *check, SwArena *arena, Subject *subject) {
     const Input *input = &subject->input;
-    subject->runs = !check->options.function && !input->program->mir &&
+    SwError error;
+    bool is_whole = !check->options.function && !input->program->mir &&
                     sw_program_function(input->program, "main");
-    if (!subject->runs)
-        return;
-    subject->run_options = (SwRunOptions){.argc = 1,
-                                          .argv = &input->path,
-                                          .max_steps = check->options.max_steps,
-                                          .max_memory = check->options.max_memory};
-    subject->before = sw_run(arena, input->program, &subject->run_options);
-    if (subject->before.end == SW_RUN_LIMIT || subject->before.end == SW_RUN_UNSUPPORTED) {
-        SwError error;
-        sw_refuse(&error, 0, "cannot be run to its end: %s", subject->before.message);
+    bool ready = is_whole ? reference_begin(arena, input, &check->options, check->native_seconds,
+                                            &subject->reference, &error)
+                          : check->native_seconds == 0 || sw_can_emit(input->program, &error);
+    if (!ready)
         record(check, input->path, &error);
-        subject->runs = false;
-    }
 }
 
 /* What came of the two runs, in words; NULL on a finding. */
-static const char *run_after(SwArena *arena, const Subject *subject, const SwProgram *allocated,
+static const char *run_after(SwArena *arena, const Reference *reference, const SwProgram *allocated,
                              json_t *json, SwError *error) {
-    if (!subject->runs)
+    if (!reference->interprets)
         return "not run";
-    SwRun after = sw_run(arena, allocated, &subject->run_options);
-    if (!sw_compare_runs(&subject->before, &after, error))
+    SwRun after = sw_run(arena, allocated, &reference->run_options);
+    if (!sw_compare_runs(&reference->before, &after, error))
         return NULL;
     json_object_set_new(json, "executed",
                         json_pack("{sI sI sI sI sI}", "instructions", (json_int_t)after.steps,
@@ -66,7 +59,7 @@ static const char *run_after(SwArena *arena, const Subject *subject, const SwPro
                                   (json_int_t)after.traffic.stores, "remats",
                                   (json_int_t)after.traffic.remats, "moves",
                                   (json_int_t)after.traffic.moves));
-    const char *doubt = sw_runs_inconclusive(&subject->before, &after);
+    const char *doubt = sw_runs_inconclusive(&reference->before, &after);
     if (doubt)
         return sw_format(arena, "inconclusive: %s", doubt);
     if (after.end == SW_RUN_TRAPPED)
@@ -75,7 +68,21 @@ static const char *run_after(SwArena *arena, const Subject *subject, const SwPro
                                : "same";
 }
 
-static json_t *check_allocator(Check *check, const Subject *subject, const SwAllocator *allocator) {
+/* What came of the native run, in words; NULL on failure. */
+static const char *run_natively(SwArena *arena, Reference *reference, const SwProgram *allocated,
+                                json_t *json, SwError *error) {
+    SwNativeResult result = {0};
+    if (!reference->is_native)
+        return "not run";
+    if (!sw_native_judge(arena, &reference->native, allocated, &result, error))
+        return NULL;
+    json_object_set_new(json, "native",
+                        json_pack("{so sb sf}", "run", cli_json_text(result.text), "conclusive",
+                                  result.conclusive, "seconds", result.seconds));
+    return result.text;
+}
+
+static json_t *check_allocator(Check *check, Subject *subject, const SwAllocator *allocator) {
     const Input *input = &subject->input;
     Table *table = &check->table;
     SwArena *arena = cli_arena();
@@ -84,11 +91,13 @@ static json_t *check_allocator(Check *check, const Subject *subject, const SwAll
     SwProgram *allocated =
         allocate_program(arena, input, allocator, &check->options, &totals, &error);
     json_t *json = allocated ? totals_json(&totals) : json_object();
-    const char *run = allocated ? run_after(arena, subject, allocated, json, &error) : NULL;
+    Reference *reference = &subject->reference;
+    const char *run = allocated ? run_after(arena, reference, allocated, json, &error) : NULL;
+    const char *native = run ? run_natively(arena, reference, allocated, json, &error) : NULL;
     const char *verdict = "correct";
     table_add(table, "%s\t%u\t%" PRIu64 "\t%s", table_name(arena, input->path),
               input->functions.count, subject->instructions, table_name(arena, allocator->name));
-    if (run) {
+    if (native) {
         table_add(table, "%" PRIu64 "\t%" PRIu64 "\t%.1f\t%s\t%s", totals.loads, totals.stores,
                   totals.spill_cost, verdict, table_name(arena, run));
         json_object_set_new(json, "run", cli_json_text(run));
@@ -99,6 +108,8 @@ static json_t *check_allocator(Check *check, const Subject *subject, const SwAll
         table_add(table, "-\t-\t-\t%s\t-", verdict);
         record(check, input->path, &error);
     }
+    if (check->native_seconds > 0)
+        table_add(table, "%s", native ? table_name(arena, native) : "-");
     table_end_row(table);
     json_object_set_new(json, "verdict", json_string(verdict));
     sw_arena_free(arena);
@@ -116,6 +127,7 @@ static void check_subject(Check *check, SwArena *arena, Subject *subject) {
     for (uint32_t i = 0; i < check->allocators.count; i++)
         json_object_set_new_nocheck(results, table_name(arena, check->allocators.at[i]->name),
                                     check_allocator(check, subject, check->allocators.at[i]));
+    reference_end(&subject->reference);
     json_array_append_new(check->files,
                           json_pack("{so sI sI so}", "file", cli_json_text(input->path),
                                     "functions", (json_int_t)input->functions.count, "instructions",
@@ -141,6 +153,8 @@ static void check_files(Check *check) {
     check->errors = json_array();
     table_add(&check->table,
               "file\tfunctions\tinstructions\tallocator\tloads\tstores\tspill cost\tverdict\trun");
+    if (check->native_seconds > 0)
+        table_add(&check->table, "native");
     table_end_row(&check->table);
     for (uint32_t i = 0; i < options->files.count; i++)
         check_file(check, options->files.at[i]);
@@ -159,7 +173,29 @@ static void check_files(Check *check) {
     json_decref(json);
 }
 
+enum { KEY_NATIVE = FIRST_OWN_KEY, KEY_NATIVE_TIMEOUT };
+
+static error_t parse_own(int key, char *arg, struct argp_state *state) {
+    double *native_seconds = state->input;
+    if (key == KEY_NATIVE_TIMEOUT)
+        *native_seconds = option_native_seconds(state, arg);
+    else if (key == KEY_NATIVE)
+        *native_seconds = *native_seconds > 0 ? *native_seconds : SW_NATIVE_SECONDS;
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
 int command_check(int argc, char **argv) {
+    static const struct argp_option own_options[] = {
+        {"native", KEY_NATIVE, NULL, 0,
+         "Also run each allocation under qemu-alpha, and compare it with the interpreter and, for "
+         "C, with GCC's build",
+         0},
+        {"native-timeout", KEY_NATIVE_TIMEOUT, "SECONDS", 0,
+         "--native, with this much processor time for each run (default 60)", 0},
+        {0}};
+    static const struct argp own = {.options = own_options, .parser = parse_own};
     static const Usage usage = {
         .arguments = "FILE...",
         .about = "Allocates with every heuristic allocator, checks every function, and runs the "
@@ -168,8 +204,10 @@ int command_check(int argc, char **argv) {
         .groups = WITH_INPUT | WITH_ALLOCATORS | WITH_FUNCTION | WITH_RUN | WITH_TIMEOUT |
                   WITH_SOLVER | WITH_JSON,
         .min_files = 1,
-        .max_files = UINT32_MAX};
-    Check check = {.options = parse_options(&usage, argc, argv, NULL)};
+        .max_files = UINT32_MAX,
+        .own = &own};
+    Check check = {0};
+    check.options = parse_options(&usage, argc, argv, &check.native_seconds);
     SwError error;
     if (choose_allocators(&check.options, &check.allocators, &error))
         check_files(&check);

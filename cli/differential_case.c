@@ -1,0 +1,166 @@
+#include "cli/differential_case.h"
+
+#include "cli/differential.h"
+#include "cli/judged.h"
+#include "core/ir/ir.h"
+#include "core/support/text.h"
+#include "fuzz/gen/generate.h"
+#include "oracles/native/nans.h"
+#include "oracles/solver/child.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Csmith does not promise that its programs end. Most of those that do are far shorter. */
+enum { MOST_STEPS = 20000000, CSMITH_SECONDS = 60, BUILDING_SECONDS = 300 };
+
+const char *const source_names[SOURCE_COUNT] = {"csmith", "gen"};
+
+static bool make_with_csmith(SwArena *arena, const char *folder, NativeCase *each, SwError *error) {
+    const char *seed = sw_format(arena, "%" PRIu64, each->seed);
+    const char *argv[] = {"csmith",    "--seed",      seed, "--no-packed-struct",
+                          "--concise", "--max-funcs", "6",  "--max-array-len-per-dim",
+                          "5",         NULL};
+    SwProcess csmith;
+    if (!sw_process_run(arena, &(SwCommand){argv, "csmith", folder, CSMITH_SECONDS, 0}, &csmith,
+                        error))
+        return false;
+    each->text = csmith.output.bytes;
+    return sw_process_succeeded(&csmith) ||
+           sw_refuse(error, 0, "csmith --seed %s %s", seed, sw_process_end_text(arena, &csmith));
+}
+
+/* A process shows only eight bits of its result and none of its memory, so a new main calls the
+ * generated one and prints both. */
+static void add_printing_main(SwText *text, const SwProgram *program) {
+    sw_text_put(text, "\nlocal readonly data @format size 5 align 1 {\n  bytes \"%lx\\0a\"\n}\n\n"
+                      "function @main {\n  %result = call @generated()\n"
+                      "  %format = addr @format\n  call @printf(%format, %result)\n");
+    for (uint32_t i = 0; i < program->symbol_count; i++) {
+        const SwSymbol *symbol = &program->symbols[i];
+        for (uint32_t at = 0; symbol->data && at + 8 <= symbol->data->size; at += 8)
+            sw_text_printf(text,
+                           "  %%base = addr @%s\n  %%word = ldl %u(%%base)\n"
+                           "  call @printf(%%format, %%word)\n",
+                           symbol->name, at);
+    }
+    sw_text_put(text, "  %zero = const 0\n  ret %zero\n}\n");
+}
+
+static void make_with_generator(SwArena *arena, NativeCase *each) {
+    GenOptions options = {.target = &sw_sw1600,
+                          .avoid = shape_bit(SHAPE_OPAQUE),
+                          .regs = each->regs,
+                          .hide_addresses = true,
+                          .instructions = 100U << each->seed % 5};
+    SwProgram *program = sw_settle_nans(arena, generate_from_seed(arena, &options, each->seed));
+    SwSymbol *entry = &program->symbols[sw_program_symbol(program, "main")];
+    entry->name = entry->function->name = "generated";
+    SwText text = sw_text_new(arena);
+    sw_text_put(&text, sw_print(arena, program));
+    add_printing_main(&text, program);
+    each->text = text.chars;
+}
+
+bool case_make(SwArena *arena, const char *folder, NativeCase *each, SwError *error) {
+    if (each->source == SOURCE_CSMITH)
+        return make_with_csmith(arena, folder, each, error);
+    make_with_generator(arena, each);
+    return true;
+}
+
+typedef struct {
+    Options options;
+    const char *folder;
+    const NativeCase *each;
+    CaseVerdict verdict;
+} Job;
+
+static CaseEnd failure(Finding *finding, const char *judge, const SwError *error) {
+    finding_from_error(finding, judge, error);
+    return error->status == SW_FINDING ? CASE_FINDING : CASE_FAILED;
+}
+
+/* These programs are free of faults, so a trap or a doubt is itself a finding. */
+static CaseEnd compare(Job *job, const Input *input, Reference *reference) {
+    SwArena *arena = job->options.arena;
+    Finding *finding = &job->verdict.finding;
+    /* Clang may turn an endless loop into a trap, or into nothing, where GCC keeps it. */
+    if (reference->native.gcc_failure)
+        return CASE_SKIPPED;
+    if (reference->before.end != SW_RUN_EXITED) {
+        finding_set(finding, "interpreter", "native-trap", "before allocation: %s",
+                    reference->before.message);
+        return CASE_FINDING;
+    }
+    finding_blame(finding, job->each->allocator->name);
+    SwError error;
+    Totals totals;
+    const SwProgram *allocated =
+        allocate_program(arena, input, job->each->allocator, &job->options, &totals, &error);
+    if (!allocated) {
+        finding_from_error(finding, "checker", &error);
+        return CASE_FINDING;
+    }
+    SwNativeResult result;
+    if (!sw_native_judge(arena, &reference->native, allocated, &result, &error))
+        return failure(finding, "native", &error);
+    if (!result.conclusive)
+        finding_set(finding, "native", "native-inconclusive", "%s", result.text);
+    return result.conclusive ? CASE_AGREES : CASE_FINDING;
+}
+
+static CaseEnd load_and_compare(Job *job) {
+    SwArena *arena = job->options.arena;
+    const NativeCase *each = job->each;
+    const char *path = sw_format(arena, "%s/case.%s", job->folder, case_extension(each));
+    SwError error;
+    Input input;
+    if (!cli_write(path, each->text, strlen(each->text), &error) ||
+        !load_source(arena, path, &job->options, &input, &error))
+        return failure(&job->verdict.finding, "importer", &error);
+    for (uint32_t i = 0; i < input.functions.count; i++)
+        job->verdict.instructions +=
+            input.program->symbols[input.functions.at[i]].function->inst_count;
+    Reference reference;
+    CaseEnd end = CASE_SKIPPED;
+    if (reference_begin(arena, &input, &job->options, each->seconds, &reference, &error))
+        end = compare(job, &input, &reference);
+    else if (reference.before.end != SW_RUN_LIMIT)
+        end = failure(&job->verdict.finding, "native", &error);
+    reference_end(&reference);
+    return end;
+}
+
+static void work(void *context, SwChannel *channel) {
+    Job *job = context;
+    /* The parent removes this folder, with whatever a crash leaves in it. */
+    setenv("TMPDIR", job->folder, true);
+    job->verdict.end = load_and_compare(job);
+    sw_child_send(channel, (SwMessage){.bytes = &job->verdict, .size = sizeof job->verdict});
+}
+
+static void receive(void *context, SwMessage message) {
+    memcpy(&((Job *)context)->verdict, message.bytes, sizeof(CaseVerdict));
+}
+
+CaseVerdict case_judge(SwArena *arena, const Options *options, const char *folder,
+                       const NativeCase *each) {
+    Job job = {.options = *options, .folder = folder, .each = each};
+    job.options.regs = each->regs;
+    job.options.max_steps = MOST_STEPS;
+    SW_PUSH(arena, job.options.clang_flags, CSMITH_INCLUDE);
+    double seconds = BUILDING_SECONDS + 2 * SW_WALL_FACTOR * each->seconds;
+    SwChildEnd end =
+        sw_child_run(arena, &(SwChildJob){work, receive, &job, seconds, SW_SOLVER_MEMORY});
+    if (end == SW_CHILD_FINISHED)
+        return job.verdict;
+    const char *kind = end == SW_CHILD_OUT_OF_TIME     ? "hang"
+                       : end == SW_CHILD_OUT_OF_MEMORY ? "memory"
+                                                       : "crash";
+    CaseVerdict verdict = {.end = end == SW_CHILD_NOT_STARTED ? CASE_FAILED : CASE_FINDING};
+    finding_blame(&verdict.finding, each->allocator->name);
+    finding_set(&verdict.finding, "native", kind, "the case %s", sw_child_end_text(end));
+    return verdict;
+}

@@ -1,0 +1,284 @@
+/* spillway fuzz --native: random programs, run under QEMU beside the interpreter and GCC. */
+#include "cli/allocators.h"
+#include "cli/differential.h"
+#include "cli/differential_case.h"
+#include "cli/fuzz_report.h"
+#include "core/support/text.h"
+#include "fuzz/gen/generate.h"
+#include "oracles/solver/child.h"
+
+#include <errno.h>
+#include <glib.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    KEY_NATIVE = FIRST_OWN_KEY,
+    KEY_SOURCE,
+    KEY_TIME,
+    KEY_COUNT,
+    KEY_DIR,
+    KEY_SEED,
+    KEY_KEEP_GOING,
+    KEY_NATIVE_TIMEOUT
+};
+
+enum { DEFAULT_SECONDS = 60, DEFAULT_RUN_SECONDS = 10, LOG_CASES = 25 };
+
+typedef struct {
+    Options options;
+    Allocators allocators;
+    CaseSource source; /* SOURCE_COUNT for each in turn */
+    double seconds, run_seconds;
+    uint64_t count, first_seed;
+    const char *folder; /* for findings */
+    bool keep_going;
+    uint64_t agreed[SOURCE_COUNT], skipped;
+    Results results;
+} Search;
+
+static const struct argp_option own_options[] = {
+    {"native", KEY_NATIVE, NULL, OPTION_HIDDEN, NULL, 0},
+    {"source", KEY_SOURCE, "NAME", 0, "csmith, gen or both (default)", 0},
+    {"time", KEY_TIME, "SECONDS", 0, "How long to start cases for (default 60, without --count)",
+     0},
+    {"count", KEY_COUNT, "N", 0, "Stop when N programs have been compared", 0},
+    {"dir", KEY_DIR, "DIR", 0, "Save findings in DIR/findings, not in spillway-findings", 0},
+    {"seed", KEY_SEED, "N", 0, "The first program's seed; the others follow (default: any)", 0},
+    {"keep-going", KEY_KEEP_GOING, NULL, 0, "Do not stop at the first finding", 0},
+    {"native-timeout", KEY_NATIVE_TIMEOUT, "SECONDS", 0, "Processor time for each run (default 10)",
+     0},
+    {0}};
+
+static CaseSource parse_source(struct argp_state *state, const char *name) {
+    CaseSource source = 0;
+    while (source < SOURCE_COUNT && g_ascii_strcasecmp(name, source_names[source]))
+        source++;
+    if (source == SOURCE_COUNT && g_ascii_strcasecmp(name, "both"))
+        argp_error(state, "--source takes csmith, gen or both, not '%s'", name);
+    return source;
+}
+
+static error_t parse_own(int key, char *arg, struct argp_state *state) {
+    Search *search = state->input;
+    if (key == KEY_SOURCE)
+        search->source = parse_source(state, arg);
+    else if (key == KEY_TIME)
+        search->seconds = option_seconds(state, "--time", arg);
+    else if (key == KEY_COUNT)
+        search->count = option_count(state, "--count", arg, 1, INT32_MAX);
+    else if (key == KEY_DIR && !arg[0])
+        argp_error(state, "--dir names no directory");
+    else if (key == KEY_DIR)
+        search->folder = arg;
+    else if (key == KEY_SEED)
+        search->first_seed = option_count(state, "--seed", arg, 1, INT32_MAX);
+    else if (key == KEY_KEEP_GOING)
+        search->keep_going = true;
+    else if (key == KEY_NATIVE_TIMEOUT)
+        search->run_seconds = option_native_seconds(state, arg);
+    else if (key != KEY_NATIVE)
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+/* The seed alone decides the case, so that a range of seeds can be run again, or split up. The
+ * generator chooses its own registers. */
+static NativeCase plan_case(const Search *search, uint64_t seed) {
+    static const uint8_t REGS[] = {0, 4, 8};
+    bool both = search->source == SOURCE_COUNT;
+    uint64_t turn = both ? seed / SOURCE_COUNT : seed;
+    NativeCase each = {.source = both ? (CaseSource)(seed % SOURCE_COUNT) : search->source,
+                       .seed = turn,
+                       .allocator = search->allocators.at[turn % search->allocators.count],
+                       .regs = search->options.regs,
+                       .seconds = search->run_seconds};
+    uint8_t regs = REGS[turn / search->allocators.count % SW_COUNT(REGS)];
+    if (each.source == SOURCE_CSMITH && !each.regs.count[SW_INT])
+        each.regs = (SwRegLimit){{regs, regs}};
+    return each;
+}
+
+static void add_word(SwText *command, const char *option, const char *word) {
+    g_autofree char *quoted = g_shell_quote(word);
+    bool is_plain = !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_./,")];
+    sw_text_printf(command, " %s%s", option, is_plain ? word : quoted);
+}
+
+static const char *replay_command(const Options *options, const NativeCase *each,
+                                  const char *path) {
+    SwText command = sw_text_new(options->arena);
+    sw_text_put(&command, "spillway check --native");
+    add_word(&command, "--allocator ", each->allocator->name);
+    if (each->regs.count[SW_INT])
+        sw_text_printf(&command, " --regs %u,%u", each->regs.count[SW_INT],
+                       each->regs.count[SW_FLOAT]);
+    if (options->spill_heuristic)
+        add_word(&command, "--spill-heuristic ", options->spill_heuristic);
+    if (options->no_optimism)
+        sw_text_put(&command, " --no-optimism");
+    SwWeights weights = options->weights;
+    double unit = SW_WEIGHT_UNIT;
+    if (memcmp(&weights, &sw_default_weights, sizeof weights) != 0)
+        sw_text_printf(&command, " --cost load=%.2f,store=%.2f,remat=%.2f,move=%.2f",
+                       weights.load / unit, weights.store / unit, weights.remat / unit,
+                       weights.move / unit);
+    if (each->source == SOURCE_CSMITH)
+        sw_text_put(&command, " " CSMITH_INCLUDE);
+    add_word(&command, path[0] == '-' ? "-- " : "", path);
+    return command.chars;
+}
+
+static bool make_findings_folder(const Search *search, SwError *error) {
+    return g_mkdir_with_parents(search->folder, 0777) == 0 ||
+           sw_refuse(error, 0, "cannot create %s: %s", search->folder, strerror(errno));
+}
+
+static bool save_finding(Search *search, const NativeCase *each, const CaseVerdict *verdict,
+                         SwError *error) {
+    SwArena *arena = search->options.arena;
+    const char *path = sw_format(arena, "%s/native-%s-%" PRIu64 ".%s", search->folder,
+                                 source_names[each->source], each->seed, case_extension(each));
+    Discovery found = {.finding = verdict->finding,
+                       .path = path,
+                       .replay = replay_command(&search->options, each, path),
+                       .instructions = verdict->instructions,
+                       .seconds = search->results.seconds,
+                       .executions = search->results.executions};
+    SW_PUSH(arena, search->results.findings, found);
+    show_discovery(&found);
+    bool is_c = each->source == SOURCE_CSMITH;
+    const char *text =
+        sw_format(arena, "%s %s\n%s", is_c ? "//" : ";",
+                  g_strdelimit(sw_format(arena, "%s", found.replay), "\r\n", ' '), each->text);
+    return make_findings_folder(search, error) && cli_write(path, text, strlen(text), error);
+}
+
+static volatile sig_atomic_t stop_requested;
+
+static void request_stop(int signal) {
+    (void)signal;
+    stop_requested = true;
+}
+
+static bool record(Search *search, const NativeCase *each, const CaseVerdict *verdict,
+                   SwError *error) {
+    /* The signal may have ended a tool of this case. */
+    if (stop_requested && verdict->end != CASE_AGREES)
+        return true;
+    if (verdict->end == CASE_FAILED)
+        return sw_refuse(error, 0, "%s, seed %" PRIu64 ": %s", source_names[each->source],
+                         each->seed, verdict->finding.message);
+    search->skipped += verdict->end == CASE_SKIPPED;
+    search->agreed[each->source] += verdict->end == CASE_AGREES;
+    search->results.executions += verdict->end != CASE_SKIPPED;
+    return verdict->end != CASE_FINDING || save_finding(search, each, verdict, error);
+}
+
+static bool try_seed(Search *search, uint64_t seed, SwError *error) {
+    SwArena *arena = cli_arena();
+    NativeCase each = plan_case(search, seed);
+    const char *folder = sw_folder_new(arena, error);
+    bool going = folder && case_make(arena, folder, &each, error);
+    if (going) {
+        CaseVerdict verdict = case_judge(arena, &search->options, folder, &each);
+        going = record(search, &each, &verdict, error);
+    }
+    sw_folder_remove(folder);
+    sw_arena_free(arena);
+    return going;
+}
+
+static void show_search(const Search *search, uint64_t tried) {
+    const Results *results = &search->results;
+    if (isatty(STDERR_FILENO) && search->count)
+        cli_progress("programs", results->executions, search->count);
+    else if (isatty(STDERR_FILENO))
+        cli_progress("seconds", (size_t)results->seconds, (size_t)ceil(search->seconds));
+    else if (tried % LOG_CASES == 0)
+        fprintf(stderr, "%.0f s: %" PRIu64 " compared, %" PRIu64 " skipped, %u found\n",
+                results->seconds, results->executions, search->skipped, results->findings.count);
+}
+
+static bool run_search(Search *search, SwError *error) {
+    Results *results = &search->results;
+    double start = sw_wall_clock();
+    signal(SIGINT, request_stop);
+    signal(SIGTERM, request_stop);
+    for (uint64_t tried = 0; !stop_requested && results->seconds < search->seconds;) {
+        bool going = try_seed(search, search->first_seed + tried++, error);
+        results->seconds = sw_wall_clock() - start;
+        if (!going)
+            return false;
+        if ((search->count && results->executions == search->count) ||
+            (results->findings.count && !search->keep_going))
+            break;
+        show_search(search, tried);
+    }
+    return true;
+}
+
+static void print_json(const Search *search) {
+    json_t *json = results_json(&(CampaignOptions){.harness = harnesses}, &search->results);
+    json_object_update_new(
+        json,
+        json_pack("{ss ss sI sI s{sI sI}}", "engine", "native", "harness", "native", "seed",
+                  (json_int_t)search->first_seed, "skipped", (json_int_t)search->skipped, "agreed",
+                  source_names[SOURCE_CSMITH], (json_int_t)search->agreed[SOURCE_CSMITH],
+                  source_names[SOURCE_GEN], (json_int_t)search->agreed[SOURCE_GEN]));
+    cli_print_json(json);
+}
+
+static void print_text(const Search *search) {
+    const Results *results = &search->results;
+    printf("native, from seed %" PRIu64 ": %" PRIu64 " Csmith and %" PRIu64
+           " generated programs agree in %.1f s, %" PRIu64 " skipped, %u findings\n",
+           search->first_seed, search->agreed[SOURCE_CSMITH], search->agreed[SOURCE_GEN],
+           results->seconds, search->skipped, results->findings.count);
+    for (uint32_t i = 0; i < results->findings.count; i++)
+        printf("\n%s:\n    %s\n", results->findings.at[i].finding.kind,
+               results->findings.at[i].replay);
+}
+
+static bool prepare(Search *search, SwError *error) {
+    Options *options = &search->options;
+    const char *dir = search->folder;
+    search->folder = dir ? sw_format(options->arena, "%s/findings", dir) : "spillway-findings";
+    if (search->seconds < 0)
+        search->seconds = search->count ? INFINITY : DEFAULT_SECONDS;
+    if (!search->first_seed)
+        search->first_seed = (uint64_t)g_random_int_range(1, INT32_MAX);
+    return generator_check_regs(&sw_sw1600, &options->regs, error) &&
+           choose_allocators(options, &search->allocators, error) &&
+           (!dir || make_findings_folder(search, error));
+}
+
+bool asks_for_native(int argc, char **argv) {
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
+        if (!strcmp(argv[i], "--native"))
+            return true;
+    return false;
+}
+
+int command_fuzz_native(int argc, char **argv) {
+    static const struct argp own = {.options = own_options, .parser = parse_own};
+    static const Usage usage = {
+        .arguments = "--native",
+        .about = "Runs random programs under qemu-alpha, and compares each with the interpreter "
+                 "and, for Csmith's, with GCC's build. Allocators and sets of registers take turns."
+                 "\vExample: spillway fuzz --native --source csmith --count 100",
+        .groups = WITH_ALLOCATORS | WITH_TIMEOUT | WITH_JSON,
+        .own = &own};
+    Search search = {.source = SOURCE_COUNT, .seconds = -1, .run_seconds = DEFAULT_RUN_SECONDS};
+    search.options = parse_options(&usage, argc, argv, &search);
+    SwError error;
+    bool ran = prepare(&search, &error) && run_search(&search, &error);
+    cli_progress("", 0, 0);
+    int status = ran ? EXIT_WELL : cli_report(NULL, &error);
+    if (ran || search.results.findings.count)
+        (search.options.json ? print_json : print_text)(&search);
+    sw_arena_free(search.options.arena);
+    return search.results.findings.count ? EXIT_FINDING : status;
+}

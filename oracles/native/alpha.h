@@ -1,0 +1,33 @@
+/* Builds programs for Alpha, in a temporary folder, and runs them under QEMU. */
+#ifndef SW_NATIVE_ALPHA_H
+#define SW_NATIVE_ALPHA_H
+
+#include "oracles/native/process.h"
+
+#define SW_NATIVE_SECONDS 60
+#define SW_NATIVE_OUTPUT_BYTES (256U << 20)
+
+typedef struct {
+    const char *path;
+    const char *const *flags; /* -I, -D and the level of optimisation */
+    uint32_t flag_count;
+} SwCSource;
+
+/* A new temporary folder, or NULL; and its removal, with all that it holds. */
+const char *sw_folder_new(SwArena *arena, SwError *error);
+void sw_folder_remove(const char *folder);
+
+/* Makes `program` the folder's executable. Text that the assembler rejects is a finding. A program
+ * that does not link, as when it needs a symbol that nothing defines, is bad input. */
+bool sw_alpha_build(SwArena *arena, const char *folder, const SwProgram *program, SwError *error);
+
+/* The same with GCC's code. It fails only if GCC cannot be started. `*complaint` is NULL, or why
+ * GCC made no executable. */
+bool sw_alpha_build_c(SwArena *arena, const char *folder, const SwCSource *source,
+                      const char **complaint, SwError *error);
+
+/* Runs the folder's executable with `name` as argv[0], in an empty folder, with no variables. */
+bool sw_alpha_run(SwArena *arena, const char *folder, const char *name, double seconds,
+                  SwProcess *process, SwError *error);
+
+#endif
