@@ -1,0 +1,3 @@
+#define OWN right
+#define OTHER left
+#include "calls.h"
