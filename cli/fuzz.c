@@ -1,5 +1,6 @@
 /* spillway fuzz: a campaign, or the replay of what one found. */
 #include "cli/fuzz_options.h"
+#include "cli/differential.h"
 #include "cli/fuzz_report.h"
 #include "cli/fuzz_seeds.h"
 #include "cli/input.h"
@@ -49,6 +50,8 @@ static const struct argp_option own_options[] = {
     {"sshloginfile", KEY_LOGINS, "FILE", 0, "Fuzz on these machines, through GNU parallel", 0},
     {"shards", KEY_SHARDS, "N", 0, "Run N shards of --time each (default: one for each job)", 0},
     {"remote", KEY_REMOTE, "PATH", 0, "Where spillway is on those machines (default: as here)", 0},
+    {"--native", 0, NULL, OPTION_DOC | OPTION_NO_USAGE,
+     "Compare random programs under QEMU instead; see 'fuzz --native --help'", 0},
     {"as-shard", KEY_AS_SHARD, NULL, OPTION_HIDDEN, NULL, 0},
     {0}};
 
@@ -193,6 +196,8 @@ static int run_campaign(const Options *options, Request *request) {
 }
 
 int command_fuzz(int argc, char **argv) {
+    if (asks_for_native(argc, argv))
+        return command_fuzz_native(argc, argv);
     Request request = {
         .campaign = {
             .harness = harnesses, .jobs = 1, .progress = show_progress, .found = show_discovery}};
