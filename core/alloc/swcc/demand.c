@@ -21,13 +21,39 @@ static void forget_constants(const SwccLayout *layout, const SwccSegment *segmen
     }
 }
 
+/* What the segment would have to spare if every global that it mentions had a register throughout. */
+static SwccCount find_spare(const SwccLayout *layout, const SwccSegment *segment) {
+    SwccCount change = {{0}};
+    SwccCount peak = {{0}};
+    SwccCount exposed = {{0}};
+    for (uint32_t at = segment->first_step; at < segment->end_step; at++) {
+        const SwccStep *step = &layout->steps.at[at];
+        for (uint32_t i = 0; i < step->touch_count; i++) {
+            SwccTouch *touch = &swcc_touches(layout, step)[i];
+            if (layout->recipes[touch->value] != SW_NONE)
+                continue;
+            exposed.of[swcc_class(layout, touch->value)] += touch->reads && !touch->before;
+            touch->before = touch->reads;
+            touch->after = touch->alive;
+        }
+        SwccLoad load = sw_swcc_load(layout, step, change);
+        for (int cls = 0; cls < SW_CLASSES; cls++)
+            peak.of[cls] = SW_MAX(peak.of[cls], SW_MAX(load.reading.of[cls], load.writing.of[cls]));
+        change = load.after;
+    }
+    SwccCount spare;
+    for (int cls = 0; cls < SW_CLASSES; cls++)
+        spare.of[cls] = swcc_capacity(layout, cls) - exposed.of[cls] - peak.of[cls];
+    return spare;
+}
+
 SwccDemand sw_swcc_demand(SwccPlanner *planner) {
     const SwccLayout *layout = planner->layout;
     uint32_t count = layout->segments.count;
     SwccDemand demand = {
         layout,
         SW_NEW(layout->arena, SwccCount, 2 * (size_t)layout->steps.count),
-        {SW_NEW(layout->arena, SwSpan, count), SW_NEW(layout->arena, SwSpan, count)}};
+        {SW_NEW(layout->arena, SwSpan, count), SW_NEW(layout->arena, SwSpan, count)}, SW_NEW(layout->arena, SwccCount, count)};
     for (uint32_t number = 0; number < count; number++) {
         const SwccSegment *segment = &layout->segments.at[number];
         SwccCount start = sw_swcc_plan(planner, segment);
@@ -36,6 +62,7 @@ SwccDemand sw_swcc_demand(SwccPlanner *planner) {
         for (uint32_t place = 2 * segment->first_step; place < 2 * segment->end_step; place++)
             for (int cls = 0; cls < SW_CLASSES; cls++)
                 note_if_full(&demand, cls, number, place);
+        demand.spare[number] = find_spare(layout, segment);
     }
     return demand;
 }
@@ -50,6 +77,15 @@ void sw_swcc_occupy(SwccDemand *demand, SwClass cls, SwccStretch stretch) {
         demand->profile[place].of[cls]++;
         note_if_full(demand, (int)cls, stretch.segment, place);
     }
+}
+
+bool sw_swcc_is_crowded(const SwccDemand *demand, SwClass cls, uint32_t segment) {
+    return demand->spare[segment].of[cls] <= 0 || demand->full[cls][segment].end;
+}
+
+void sw_swcc_pass_through(SwccDemand *demand, SwClass cls, uint32_t segment) {
+    demand->spare[segment].of[cls]--;
+    sw_swcc_occupy(demand, cls, swcc_whole(demand->layout, segment));
 }
 
 /* Leaves in `globals` the mentioned values that are live at either end of the segment. */

@@ -18,6 +18,7 @@ typedef struct {
     SwccCount *profile;
     SwSpan
         *full[SW_CLASSES]; /* by segment: from the first place with no register over to the last */
+    SwccCount *spare; /* by segment: the registers left for globals that it does not mention */
 } SwccDemand;
 
 /* No global may be held yet. */
@@ -29,7 +30,17 @@ bool sw_swcc_is_demanded(const SwccDemand *demand, SwClass cls, SwccStretch stre
 
 void sw_swcc_occupy(SwccDemand *demand, SwClass cls, SwccStretch stretch);
 
+/* The same for a global that only passes through. It must also leave room for the globals that the
+ * segment mentions, which may not have been coloured yet. */
+bool sw_swcc_is_crowded(const SwccDemand *demand, SwClass cls, uint32_t segment);
+void sw_swcc_pass_through(SwccDemand *demand, SwClass cls, uint32_t segment);
+
 /* The most locals that are live at once in the segment. No global may be held yet. */
 SwccCount sw_swcc_local_demand(SwccPlanner *planner, const SwccSegment *segment);
+
+static inline SwccStretch swcc_whole(const SwccLayout *layout, uint32_t number) {
+    const SwccSegment *segment = &layout->segments.at[number];
+    return (SwccStretch){number, 2 * segment->first_step, 2 * segment->end_step};
+}
 
 #endif

@@ -6,6 +6,8 @@
 #include "core/alloc/swcc/prefer.h"
 #include "core/alloc/swcc/stores.h"
 
+#include <stdlib.h>
+
 #define ROUNDS 3
 #define PATIENT_SEEDS 3 /* in each round; later ones look only nearby, to keep the time linear */
 #define NEARBY_LINKS 48
@@ -45,7 +47,7 @@ static void occupy(Colorer *colorer, uint32_t number) {
     for (uint32_t at = node->first_link; at != SW_NONE;) {
         const SwccLink *link = &range->links.at[at];
         if (link->through != SW_NONE && range->nodes[swcc_other_end(link, number)].reg != SW_NO_REG)
-            sw_swcc_occupy(&colorer->demand, cls, swcc_whole(colorer->layout, link->through));
+            sw_swcc_pass_through(&colorer->demand, cls, link->through);
         at = swcc_next_link(link, number);
     }
 }
@@ -131,19 +133,23 @@ static bool color_parts(Colorer *colorer, uint32_t global) {
     return false;
 }
 
-/* What the nodes in memory, and the borders around them, still cost. */
-static double remaining_priority(const SwccRange *range) {
-    double priority = 0;
+/* A long range keeps many others from its register, and a short one few, so ranges are coloured by
+ * their gain over the square root of their size. This key has the same order. */
+static double queue_key(double gain, uint32_t ports) { return -gain * gain / ports; }
+
+/* For the nodes that are still in memory, and the loads at their borders. */
+static double remaining_key(const SwccRange *range, uint32_t placed) {
+    double gain = 0;
     for (uint32_t node = 0; node < range->ports.count; node++)
         if (range->nodes[node].reg == SW_NO_REG)
-            priority += range->nodes[node].gain;
+            gain += range->nodes[node].gain;
     for (uint32_t i = 0; i < range->links.count; i++) {
         const SwccLink *link = &range->links.at[i];
         if (link->loads && range->nodes[link->end[0]].reg == SW_NO_REG &&
             range->nodes[link->end[1]].reg != SW_NO_REG)
-            priority += link->frequency * range->load;
+            gain += link->frequency * range->load;
     }
-    return priority;
+    return queue_key(gain, range->ports.count - placed);
 }
 
 static SwSwccReason reason_at(const Colorer *colorer, uint32_t number) {
@@ -209,29 +215,45 @@ static void color_round(Colorer *colorer, uint32_t global) {
         range->nodes[range->ports.place[progress->placed.at[i].port]].reg =
             progress->placed.at[i].reg;
     if (color_parts(colorer, global)) {
-        sw_heap_push(colorer->layout->arena, &colorer->queue, -remaining_priority(range), global);
+        sw_heap_push(colorer->layout->arena, &colorer->queue, remaining_key(range, progress->placed.count), global);
         return;
     }
     explain(colorer, global);
     sw_swcc_record_holds(colorer->layout, range, &colorer->dirty);
 }
 
+/* By value, roughly: the ports of the blocks that it is live into. */
+static uint32_t *count_ports(const SwccLayout *layout) {
+    uint32_t *ports = SW_NEW(layout->arena, uint32_t, layout->fn->var_count);
+    for (uint32_t block = 0; block < layout->fn->block_count; block++) {
+        SwList live = sw_list(&layout->liveness.in, block);
+        for (uint32_t i = 0; i < live.count; i++)
+            ports[layout->webs.of_var[live.at[i]]] +=
+                swcc_exit_port(layout, block) - swcc_entry_port(layout, block) + 1;
+    }
+    return ports;
+}
+
 static void rank_globals(Colorer *colorer) {
     SwArena *arena = colorer->layout->arena;
-    SwHeap ranking = {0};
+    const uint32_t *ports = count_ports(colorer->layout);
     for (SwVar value = 0; value < colorer->layout->fn->var_count; value++) {
-        double priority = sw_swcc_start_range(&colorer->range, value);
+        double gain = sw_swcc_start_range(&colorer->range, value);
         colorer->first_reg[value] = SW_NO_REG;
-        if (colorer->range.ports.count)
-            sw_heap_push(arena, &ranking, -priority, value);
+        if (!colorer->range.ports.count)
+            continue;
+        sw_heap_push(arena, &colorer->queue,
+                     queue_key(gain, ports[value] + colorer->range.ports.count), colorer->globals.count);
+        SW_PUSH(arena, colorer->globals, (SwSwccGlobal){.value = value, .priority = gain, .segment = SW_NONE});
     }
-    colorer->progress = SW_NEW(arena, Progress, ranking.count);
-    while (ranking.count) {
-        SwHeapItem next = sw_heap_pop(&ranking);
-        sw_heap_push(arena, &colorer->queue, next.key, colorer->globals.count);
-        SW_PUSH(arena, colorer->globals,
-                (SwSwccGlobal){.value = next.id, .priority = -next.key, .segment = SW_NONE});
-    }
+    colorer->progress = SW_NEW(arena, Progress, colorer->globals.count);
+}
+
+static int by_priority(const void *a, const void *b) {
+    const SwSwccGlobal *left = a;
+    const SwSwccGlobal *right = b;
+    int order = (left->priority < right->priority) - (left->priority > right->priority);
+    return order ? order : (left->value > right->value) - (left->value < right->value);
 }
 
 SwccGlobals sw_swcc_color(SwccPlanner *planner, const SwSwccSettings *settings) {
@@ -253,5 +275,7 @@ SwccGlobals sw_swcc_color(SwccPlanner *planner, const SwSwccSettings *settings) 
     rank_globals(&colorer);
     while (colorer.queue.count)
         color_round(&colorer, sw_heap_pop(&colorer.queue).id);
+    if (colorer.globals.count)
+        qsort(colorer.globals.at, colorer.globals.count, sizeof *colorer.globals.at, by_priority);
     return colorer.globals;
 }

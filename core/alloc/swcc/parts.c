@@ -41,7 +41,7 @@ bool sw_swcc_node_is_demanded(const SwccSplitter *splitter, const SwccNode *node
 
 bool sw_swcc_link_is_demanded(const SwccSplitter *splitter, const SwccLink *link) {
     return link->through != SW_NONE &&
-           is_demanded(splitter, swcc_whole(splitter->range->layout, link->through));
+           splitter->demand && sw_swcc_is_crowded(splitter->demand, class_of(splitter), link->through);
 }
 
 /* A store is never needed more often than the value is defined. */

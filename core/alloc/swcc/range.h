@@ -74,9 +74,4 @@ static inline uint32_t swcc_other_end(const SwccLink *link, uint32_t node) {
     return link->end[link->end[0] == node];
 }
 
-static inline SwccStretch swcc_whole(const SwccLayout *layout, uint32_t number) {
-    const SwccSegment *segment = &layout->segments.at[number];
-    return (SwccStretch){number, 2 * segment->first_step, 2 * segment->end_step};
-}
-
 #endif

@@ -3,7 +3,7 @@
  * two steps alone, so a move is priced exactly, and never makes the excess greater. */
 #include "core/alloc/swcc/reorder.h"
 
-#define FURTHEST_MOVE 200
+#define FURTHEST_MOVE 64
 #define SWEEPS 2
 
 typedef struct {
