@@ -30,7 +30,8 @@ static double measure(const Options *options, const Input *input, const SwAlloca
     SwArena *arena = cli_arena();
     SwError error;
     Totals totals;
-    const SwProgram *allocated = allocate_program(arena, input, allocator, options, &totals, &error);
+    const SwProgram *allocated =
+        allocate_program(arena, input, allocator, options, &totals, &error);
     if (!allocated)
         bench_fail(input->path, &error);
     if (sw_program_function(allocated, "main"))
@@ -44,8 +45,9 @@ static double measure(const Options *options, const Input *input, const SwAlloca
 static void study(const Options *options, const Inputs *inputs, uint8_t regs, Table *table) {
     const SwAllocator reserving_less = {"swcc-fixed, reserving 2", sw_swcc_fixed.allocate,
                                         &(SwSwccSettings){.reserve = 2}};
-    const SwAllocator *allocators[] = {&sw_swcc_fixed, &sw_swcc_fat, &sw_swcc_estimate, &sw_swcc,
-                                       sw_allocator_find("briggs"), &reserving_less};
+    const SwAllocator *allocators[] = {
+        &sw_swcc_fixed, &sw_swcc_fat, &sw_swcc_estimate, &sw_swcc, sw_allocator_find("briggs"),
+        &reserving_less};
     Row rows[SW_COUNT(allocators)] = {{0}};
     for (uint32_t i = 0; i < inputs->count; i++) {
         inputs->at[i].program->regs = (SwRegLimit){{regs, regs}};

@@ -19,9 +19,11 @@ typedef struct {
 static void keep_trace(void *context, const SwSwccTrace *trace) {
     Result *result = context;
     SwArena *arena = test_arena();
-    SwSwccSegment *segments = sw_copy(arena, trace->segments, trace->segment_count, sizeof *segments);
+    SwSwccSegment *segments =
+        sw_copy(arena, trace->segments, trace->segment_count, sizeof *segments);
     for (SwSwccSegment *at = segments; at < segments + trace->segment_count; at++) {
-        at->fat_points = sw_copy(arena, at->fat_points, at->fat_point_count, sizeof *at->fat_points);
+        at->fat_points =
+            sw_copy(arena, at->fat_points, at->fat_point_count, sizeof *at->fat_points);
         at->reliefs = sw_copy(arena, at->reliefs, at->relief_count, sizeof *at->reliefs);
     }
     result->trace = (SwSwccTrace){
@@ -36,9 +38,11 @@ static Result allocate(const SwAllocator *variant, const SwFunction *fn, uint8_t
     settings.observe = keep_trace;
     settings.context = &result;
     SwError error;
-    result.allocated = sw_allocate(test_arena(), &(SwAllocator){"swcc", variant->allocate, &settings},
-                                   &result.problem, &error);
-    cr_assert(result.allocated && sw_check(test_arena(), fn, result.allocated, result.problem.regs, &error),
+    result.allocated =
+        sw_allocate(test_arena(), &(SwAllocator){"swcc", variant->allocate, &settings},
+                    &result.problem, &error);
+    cr_assert(result.allocated &&
+                  sw_check(test_arena(), fn, result.allocated, result.problem.regs, &error),
               "%s: %s", variant->name, error.message);
     result.cost = sw_cost(&result.problem, result.allocated);
     return result;
@@ -144,7 +148,8 @@ Test(swcc, a_definition_moves_down_past_stores) {
 }
 
 Test(swcc, a_last_use_moves_up) {
-    const SwFunction *fn = crowded_block("%a = ldl 0(%p)\n stl %a, 32(%p)", "%unused = addl %a, %p");
+    const SwFunction *fn =
+        crowded_block("%a = ldl 0(%p)\n stl %a, 32(%p)", "%unused = addl %a, %p");
     Result result = allocate(&sw_swcc, fn, 4);
     cr_assert_eq(body_cost(&result), 0);
     cr_assert_eq(count_reliefs(result.trace.segments, SW_SWCC_MOVE_UP), 1);
@@ -247,10 +252,10 @@ Test(swcc, observing_changes_nothing) {
 }
 
 Test(swcc, an_instruction_is_refused_only_if_its_own_operands_do_not_fit) {
-    const SwFunction *fn = test_function(
-        "function @f {\n %a, %b, %c = params\n"
-        " %x early, %y tied 1, %z:$1 = opaque \"X\" %a, %b, %c, %b clobbers $0, $9\n"
-        " opaque \"Y\" %x, %y, %z\n opaque \"Z\" %a, %b, %c\n ret\n}\n");
+    const SwFunction *fn =
+        test_function("function @f {\n %a, %b, %c = params\n"
+                      " %x early, %y tied 1, %z:$1 = opaque \"X\" %a, %b, %c, %b clobbers $0, $9\n"
+                      " opaque \"Y\" %x, %y, %z\n opaque \"Z\" %a, %b, %c\n ret\n}\n");
     for (const SwAllocator *const *variant = variants; *variant; variant++) {
         allocate(*variant, fn, 4);
         SwProblem problem = sw_problem(test_arena(), fn, (SwRegLimit){{3, 3}});
@@ -259,6 +264,14 @@ Test(swcc, an_instruction_is_refused_only_if_its_own_operands_do_not_fit) {
         cr_assert_eq(error.status, SW_BAD_INPUT);
         assert_contains(error.message, "instruction 1");
     }
+}
+
+Test(swcc, a_tied_source_may_share_the_register_of_a_fixed_one) {
+    const SwFunction *fn = test_function("function @f {\n %a, %b = params\n"
+                                         " %x tied 0 = opaque \"X\" %a, %a:$1, %b\n"
+                                         " opaque \"Y\" %x, %a\n ret %b\n}\n");
+    for (const SwAllocator *const *variant = variants; *variant; variant++)
+        allocate(*variant, fn, 2);
 }
 
 /* Each result is live across every later call, so the ranges add up to 8 million ports. */

@@ -70,15 +70,31 @@ static bool choose_result(Site *site, uint32_t index, SwRegSet avoid, SwReg fall
     return reg != SW_NO_REG;
 }
 
-/* A source that lingers is copied for the result to overwrite. */
+static SwReg filled_with(const Site *site, SwVar value, SwRegSet avoid) {
+    for (SwRegSet regs = site->file->filled & site->layout->problem->regs & ~avoid; regs;) {
+        SwReg reg = sw_take_reg(&regs);
+        if (site->file->filling[reg] == value)
+            return reg;
+    }
+    return SW_NO_REG;
+}
+
+/* A source that lingers is copied for the result to overwrite, unless a fixed source is that copy.
+ */
 static bool choose_tied(Site *site, uint32_t index) {
     uint32_t source = site->defs[index].tied - 1U;
     const SwccTouch *touch = touch_of(site, site->reading, &site->uses[source]);
     const SwccValue *state = &site->file->values[touch->value];
     if (!lingers(touch))
         sw_swcc_lift(site->file, touch->value);
-    if (!choose_result(site, index, site->file->filled, state->settled))
+    SwReg shared = filled_with(site, touch->value, site->written);
+    if (shared != SW_NO_REG) {
+        displace(site, sw_reg_bit(shared));
+        site->def_regs[index] = shared;
+        site->written |= sw_reg_bit(shared);
+    } else if (!choose_result(site, index, site->file->filled, state->settled)) {
         return false;
+    }
     site->use_regs[source] = site->def_regs[index];
     sw_swcc_fill(site->file, touch->value, site->def_regs[index]);
     return true;
@@ -98,19 +114,10 @@ static bool choose_bound_results(Site *site) {
     return true;
 }
 
-static SwReg filled_with(const Site *site, SwVar value) {
-    for (SwRegSet regs = site->file->filled & site->layout->problem->regs; regs;) {
-        SwReg reg = sw_take_reg(&regs);
-        if (site->file->filling[reg] == value)
-            return reg;
-    }
-    return SW_NO_REG;
-}
-
 static bool choose_source(Site *site, uint32_t index) {
     const SwccTouch *touch = touch_of(site, site->reading, &site->uses[index]);
     const SwccValue *state = &site->file->values[touch->value];
-    SwReg reg = filled_with(site, touch->value);
+    SwReg reg = filled_with(site, touch->value, 0);
     if (reg == SW_NO_REG)
         reg = state->reg;
     if (reg == SW_NO_REG) {

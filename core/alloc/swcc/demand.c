@@ -21,7 +21,8 @@ static void forget_constants(const SwccLayout *layout, const SwccSegment *segmen
     }
 }
 
-/* What the segment would have to spare if every global that it mentions had a register throughout. */
+/* What the segment would have to spare if every global that it mentions had a register throughout.
+ */
 static SwccCount find_spare(const SwccLayout *layout, const SwccSegment *segment) {
     SwccCount change = {{0}};
     SwccCount peak = {{0}};
@@ -53,7 +54,8 @@ SwccDemand sw_swcc_demand(SwccPlanner *planner) {
     SwccDemand demand = {
         layout,
         SW_NEW(layout->arena, SwccCount, 2 * (size_t)layout->steps.count),
-        {SW_NEW(layout->arena, SwSpan, count), SW_NEW(layout->arena, SwSpan, count)}, SW_NEW(layout->arena, SwccCount, count)};
+        {SW_NEW(layout->arena, SwSpan, count), SW_NEW(layout->arena, SwSpan, count)},
+        SW_NEW(layout->arena, SwccCount, count)};
     for (uint32_t number = 0; number < count; number++) {
         const SwccSegment *segment = &layout->segments.at[number];
         SwccCount start = sw_swcc_plan(planner, segment);

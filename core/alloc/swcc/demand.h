@@ -18,7 +18,7 @@ typedef struct {
     SwccCount *profile;
     SwSpan
         *full[SW_CLASSES]; /* by segment: from the first place with no register over to the last */
-    SwccCount *spare; /* by segment: the registers left for globals that it does not mention */
+    SwccCount *spare;      /* by segment: the registers left for globals that it does not mention */
 } SwccDemand;
 
 /* No global may be held yet. */

@@ -215,7 +215,8 @@ static void color_round(Colorer *colorer, uint32_t global) {
         range->nodes[range->ports.place[progress->placed.at[i].port]].reg =
             progress->placed.at[i].reg;
     if (color_parts(colorer, global)) {
-        sw_heap_push(colorer->layout->arena, &colorer->queue, remaining_key(range, progress->placed.count), global);
+        sw_heap_push(colorer->layout->arena, &colorer->queue,
+                     remaining_key(range, progress->placed.count), global);
         return;
     }
     explain(colorer, global);
@@ -243,8 +244,10 @@ static void rank_globals(Colorer *colorer) {
         if (!colorer->range.ports.count)
             continue;
         sw_heap_push(arena, &colorer->queue,
-                     queue_key(gain, ports[value] + colorer->range.ports.count), colorer->globals.count);
-        SW_PUSH(arena, colorer->globals, (SwSwccGlobal){.value = value, .priority = gain, .segment = SW_NONE});
+                     queue_key(gain, ports[value] + colorer->range.ports.count),
+                     colorer->globals.count);
+        SW_PUSH(arena, colorer->globals,
+                (SwSwccGlobal){.value = value, .priority = gain, .segment = SW_NONE});
     }
     colorer->progress = SW_NEW(arena, Progress, colorer->globals.count);
 }

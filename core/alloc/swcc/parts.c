@@ -40,8 +40,8 @@ bool sw_swcc_node_is_demanded(const SwccSplitter *splitter, const SwccNode *node
 }
 
 bool sw_swcc_link_is_demanded(const SwccSplitter *splitter, const SwccLink *link) {
-    return link->through != SW_NONE &&
-           splitter->demand && sw_swcc_is_crowded(splitter->demand, class_of(splitter), link->through);
+    return link->through != SW_NONE && splitter->demand &&
+           sw_swcc_is_crowded(splitter->demand, class_of(splitter), link->through);
 }
 
 /* A store is never needed more often than the value is defined. */
