@@ -315,8 +315,8 @@ static void assign_edges(Assigner *assigner) {
 
 static SwSlots find_slots(const SwPlan *plan) {
     SwSpan *extents = SW_NEW(plan->arena, SwSpan, plan->fn->var_count);
-    for (const SwSegment *segment = plan->segments.at;
-         segment < plan->segments.at + plan->segments.count; segment++) {
+    for (uint32_t n = 0; n < plan->segments.count; n++) {
+        const SwSegment *segment = &plan->segments.at[n];
         SwSpan *extent = &extents[segment->value];
         if (!plan->segments.at[segment->head].saved)
             continue;

@@ -49,8 +49,8 @@ static void find_rivals(Setup *setup, SwClass cls) {
     const SwPlan *plan = setup->plan;
     const SwWeights *weights = &plan->problem->weights;
     SwContest *contest = &setup->contest;
-    for (const SwSegment *segment = plan->segments.at;
-         segment < plan->segments.at + plan->segments.count; segment++) {
+    for (uint32_t n = 0; n < plan->segments.count; n++) {
+        const SwSegment *segment = &plan->segments.at[n];
         if (setup->crowded_before[segment->from] == setup->crowded_before[segment->to] ||
             setup->rival_of[segment->value] != SW_NONE || sw_segment_class(plan, segment) != cls)
             continue;
@@ -75,7 +75,8 @@ static void make_room(Setup *setup) {
     for (uint32_t id = 0; id < plan->segments.count; id++)
         if (rival_of(setup, id))
             rival_of(setup, id)->end_claim++;
-    for (const SwLink *link = plan->links.at; link < plan->links.at + plan->links.count; link++) {
+    for (uint32_t n = 0; n < plan->links.count; n++) {
+        const SwLink *link = &plan->links.at[n];
         SwRival *from = rival_of(setup, link->from);
         SwRival *to = rival_of(setup, link->to);
         if (from)
@@ -83,8 +84,8 @@ static void make_room(Setup *setup) {
         if (to && to != from)
             to->end_passage++;
     }
-    for (SwRival *rival = contest->rivals.at; rival < contest->rivals.at + contest->rivals.count;
-         rival++) {
+    for (uint32_t n = 0; n < contest->rivals.count; n++) {
+        SwRival *rival = &contest->rivals.at[n];
         rival->first_claim = contest->claims.count;
         rival->first_passage = contest->passages.count;
         contest->claims.count += rival->end_claim;

@@ -78,7 +78,8 @@ static void join_pieces(Wisher *wisher) {
             previous != SW_NONE && segments[previous].resident ? wisher->stretch[previous] : id;
         wisher->piece[id] = wisher->stretch[id];
     }
-    for (const SwLink *link = plan->links.at; link < plan->links.at + plan->links.count; link++) {
+    for (uint32_t n = 0; n < plan->links.count; n++) {
+        const SwLink *link = &plan->links.at[n];
         if (!segments[link->from].resident || !segments[link->to].resident)
             continue;
         if (sw_link_is_copy(plan, link)) {

@@ -26,7 +26,7 @@ bool sw_is_tied_source(const SwFunction *fn, const SwInst *inst, uint32_t use) {
 /* Of the operands that are not fixed, by class. */
 typedef struct {
     int32_t reading[SW_CLASSES], writing[SW_CLASSES];
-    bool spanning[SW_CLASSES]; /* some result holds its register in both rows */
+    int32_t spanning[SW_CLASSES]; /* results that hold their registers in both rows */
 } Needs;
 
 /* Whether another source's register will hold this one's value too. */
@@ -49,7 +49,7 @@ static Needs count_needs(const SwPlan *plan, const SwInst *inst) {
             continue;
         needs.writing[cls]++;
         needs.reading[cls] += def->early || def->tied;
-        needs.spanning[cls] |= def->early || def->tied;
+        needs.spanning[cls] += def->early || def->tied;
     }
     for (uint32_t i = 0; i < inst->use_count; i++) {
         const SwOperand *use = &sw_uses(fn, inst)[i];
@@ -77,6 +77,8 @@ static void count_inst(const SwPlan *plan, const SwInst *inst, uint32_t row,
             needs.reading[cls];
         rows[1] = count_without(regs, all, fixed.writing) - needs.writing[cls];
         rows[1] = SW_MIN(rows[1], lasting);
+        rows[1] = SW_MIN(rows[1], count_without(regs, all, fixed.reading | fixed.writing) -
+                                      needs.spanning[cls]);
     }
 }
 

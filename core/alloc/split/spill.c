@@ -78,8 +78,8 @@ static double save_price(const SwPlan *plan) {
 
 static int32_t *count_demand(const SwPlan *plan, SwClass cls) {
     int32_t *demand = SW_NEW(plan->arena, int32_t, plan->row_count + 1);
-    for (const SwSegment *segment = plan->segments.at;
-         segment < plan->segments.at + plan->segments.count; segment++) {
+    for (uint32_t n = 0; n < plan->segments.count; n++) {
+        const SwSegment *segment = &plan->segments.at[n];
         if (sw_segment_class(plan, segment) == cls) {
             demand[segment->from]++;
             demand[segment->to]--;

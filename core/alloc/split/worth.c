@@ -59,8 +59,8 @@ static void look(const Appraiser *appraiser, const View *view, uint32_t claim) {
 static View new_view(const SwContest *contest, bool forwards) {
     uint32_t count = contest->passages.count;
     SwPairs ends = {SW_NEW(contest->arena, SwPair, count), 0, count};
-    for (const SwRival *rival = contest->rivals.at;
-         rival < contest->rivals.at + contest->rivals.count; rival++) {
+    for (uint32_t n = 0; n < contest->rivals.count; n++) {
+        const SwRival *rival = &contest->rivals.at[n];
         for (uint32_t i = rival->first_passage; i < rival->end_passage; i++) {
             uint32_t claim = forwards ? contest->passages.at[i].from : contest->passages.at[i].to;
             if (claim != SW_NONE)
@@ -121,8 +121,8 @@ void sw_appraise(SwContest *contest, int round) {
     Appraiser appraiser = {contest, new_view(contest, true), new_view(contest, false),
                            SW_NEW(contest->arena, float, contest->claims.count)};
     measure_claims(&appraiser, round);
-    for (const SwRival *rival = contest->rivals.at;
-         rival < contest->rivals.at + contest->rivals.count; rival++) {
+    for (uint32_t n = 0; n < contest->rivals.count; n++) {
+        const SwRival *rival = &contest->rivals.at[n];
         for (int sweep = 0; sweep < SWEEPS && rival->first_passage < rival->end_passage; sweep++) {
             for (uint32_t i = rival->end_claim; i-- > rival->first_claim;)
                 look(&appraiser, &appraiser.ahead, i);
