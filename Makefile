@@ -142,7 +142,10 @@ install: all
 	install -D -m 755 build/spillway '$(ROOT)/bin/spillway'
 	install -D -m 644 build/libspillway.a '$(ROOT)/lib/libspillway.a'
 	install -D -m 644 core/spillway.h '$(ROOT)/include/spillway.h'
-	install -D -m 644 -t '$(ROOT)/share/doc/spillway' README.md $(wildcard docs/*.md)
+	install -D -m 644 docs/spillway.1 '$(ROOT)/share/man/man1/spillway.1'
+	for page in README.md $(wildcard docs/*.md docs/*.png proofs/*.md); do \
+	    install -D -m 644 $$page '$(ROOT)/share/doc/spillway/'$$page; done
+	ln -sfn ../examples '$(ROOT)/share/doc/spillway/docs/examples'
 	install -d '$(ROOT)/lib/pkgconfig'
 	sed -e 's|@PREFIX@|$(abspath $(PREFIX))|' -e 's|@VERSION@|$(VERSION)|' core/spillway.pc.in \
 	    > '$(ROOT)/lib/pkgconfig/spillway.pc'
