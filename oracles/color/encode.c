@@ -11,8 +11,7 @@
  */
 #include "oracles/color/encode.h"
 
-#include <stdlib.h>
-#include <z3.h>
+#include "oracles/color/context.h"
 
 enum { ORDERED_VERTICES = 32 };
 
@@ -94,21 +93,6 @@ static void read_model(const Encoding *encoding, uint32_t *colors) {
     Z3_model_dec_ref(encoding->z3, model);
 }
 
-/* No answer can be trusted after an error, so the child ends and the parent reports a crash. */
-static void on_z3_error(Z3_context z3, Z3_error_code code) {
-    (void)z3;
-    (void)code;
-    abort();
-}
-
-static Z3_context new_context(void) {
-    Z3_config config = Z3_mk_config();
-    Z3_context z3 = Z3_mk_context(config);
-    Z3_del_config(config);
-    Z3_set_error_handler(z3, on_z3_error);
-    return z3;
-}
-
 static Z3_solver new_solver(Z3_context z3, uint32_t max_conflicts) {
     Z3_solver solver = Z3_mk_solver_for_logic(z3, Z3_mk_string_symbol(z3, "QF_FD"));
     Z3_solver_inc_ref(z3, solver);
@@ -123,7 +107,7 @@ static Z3_solver new_solver(Z3_context z3, uint32_t max_conflicts) {
 SwColorability sw_ask_z3(SwArena *arena, const SwGraph *graph, SwList clique,
                          SwColorQuestion question, uint32_t *colors) {
     size_t cells = (size_t)graph->key_count * question.colors;
-    Z3_context z3 = new_context();
+    Z3_context z3 = sw_z3_context();
     Encoding encoding = {.z3 = z3,
                          .solver = new_solver(z3, question.max_conflicts),
                          .graph = graph,
