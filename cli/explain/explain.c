@@ -1,0 +1,155 @@
+/* spillway explain: why was this spilled? */
+#include "cli/explain/explain.h"
+
+#include "cli/allocators.h"
+#include "cli/explain/export.h"
+#include "cli/explain/listing.h"
+#include "cli/gap/profile.h"
+#include "cli/table.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+static const struct {
+    const char *name;
+    char *(*write)(SwArena *, const Input *, const SwProgram *, SwError *); /* NULL for the page */
+} formats[] = {{"html", NULL}, {"dot", export_dot}, {"dimacs", export_dimacs}, {"cfg", export_cfg}};
+
+typedef struct {
+    Options options;
+    size_t format;
+    const char *output;
+    bool profile;
+    const SwAllocator *allocator;
+    Input input;
+    const SwFrequencies *counts; /* by symbol, with --profile */
+} Command;
+
+enum { KEY_EMIT = FIRST_OWN_KEY, KEY_PROFILE };
+
+static error_t parse_own(int key, char *arg, struct argp_state *state) {
+    Command *command = state->input;
+    switch (key) {
+    case 'o':
+        command->output = arg;
+        return 0;
+    case KEY_PROFILE:
+        command->profile = true;
+        return 0;
+    case KEY_EMIT:
+        for (command->format = 0; command->format < SW_COUNT(formats); command->format++)
+            if (!strcasecmp(arg, formats[command->format].name))
+                return 0;
+        argp_error(state, "--emit takes html, dot, dimacs or cfg, not '%s'", arg);
+        return EINVAL;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static SwProblem problem_of(SwArena *arena, const Command *command, uint32_t symbol) {
+    SwProblem problem = input_problem(arena, &command->input, symbol, &command->options);
+    if (command->counts)
+        problem.frequencies = command->counts[symbol];
+    return problem;
+}
+
+/* The function with the highest spill cost, among those that fit a page. SW_NONE on failure. */
+static uint32_t dearest_function(const Command *command, SwError *error) {
+    const Input *input = &command->input;
+    uint32_t dearest = input->functions.at[0];
+    double most = -1;
+    for (uint32_t i = 0; i < input->functions.count; i++) {
+        uint32_t symbol = input->functions.at[i];
+        if (input->program->symbols[symbol].function->inst_count > MAX_LISTED_INSTS)
+            continue;
+        SwArena *arena = cli_arena();
+        SwProblem problem = problem_of(arena, command, symbol);
+        Judged judged = {0};
+        bool allocated = allocate_judged(arena, command->allocator, &problem, &judged, error);
+        double cost = sw_cost_value(&problem, judged.cost.spill_cost);
+        sw_arena_free(arena);
+        if (!allocated)
+            return SW_NONE;
+        dearest = cost > most ? symbol : dearest;
+        most = SW_MAX(most, cost);
+        cli_progress(input->path, i + 1, input->functions.count);
+    }
+    cli_progress("", 0, 0);
+    fprintf(stderr, "spillway: explaining %s, which spills most; --function chooses another\n",
+            table_name(command->options.arena, input->program->symbols[dearest].name));
+    return dearest;
+}
+
+static char *make_page(Command *command, SwError *error) {
+    SwArena *arena = command->options.arena;
+    const Input *input = &command->input;
+    if (!input->functions.count) {
+        sw_refuse(error, 0, "the file defines no function");
+        return NULL;
+    }
+    if (command->profile) {
+        command->counts = run_profile(arena, input, &command->options, error);
+        if (!command->counts)
+            return NULL;
+    }
+    uint32_t symbol =
+        input->functions.count == 1 ? input->functions.at[0] : dearest_function(command, error);
+    if (symbol == SW_NONE)
+        return NULL;
+    SwProblem problem = problem_of(arena, command, symbol);
+    ExplainRequest request = {input->path, command->allocator, command->options.bound,
+                              command->profile};
+    request.bound.seconds = command->options.timeout;
+    return explain_page(arena, &request, &problem, error);
+}
+
+static int run_command(Command *command) {
+    Options *options = &command->options;
+    const char *path = options->files.at[0];
+    SwError error;
+    if (!options->allocators)
+        options->allocators = sw_briggs.name;
+    command->allocator = choose_allocator(options, &error);
+    if (!command->allocator)
+        return cli_report(NULL, &error);
+    if (!load_source(options->arena, path, options, &command->input, &error))
+        return cli_report(path, &error);
+    if (require_function(options, command->input.functions.count))
+        return EXIT_REFUSED;
+    const char *text =
+        formats[command->format].write
+            ? formats[command->format].write(options->arena, &command->input, NULL, &error)
+            : make_page(command, &error);
+    if (!text)
+        return cli_report(path, &error);
+    return cli_write(command->output, text, strlen(text), &error)
+               ? EXIT_WELL
+               : cli_report(command->output, &error);
+}
+
+int command_explain(int argc, char **argv) {
+    static const struct argp_option own_options[] = {
+        {"emit", KEY_EMIT, "FORMAT", 0,
+         "html (default); dot or dimacs: the interference graph; cfg: the control flow, as dot", 0},
+        {"output", 'o', "FILE", 0, "Write to FILE, not to standard output", 0},
+        {"profile", KEY_PROFILE, NULL, 0, "Count frequencies by running the program", 0},
+        {0}};
+    static const struct argp own = {.options = own_options, .parser = parse_own};
+    static const Usage usage = {
+        .arguments = "FILE",
+        .about = "Writes a page that shows why an allocator (by default briggs) spilled what it "
+                 "did in one function, and whether the optimum avoids it.\v"
+                 "Example: spillway explain --regs 8 --function main program.c -o why.html",
+        .groups =
+            WITH_INPUT | WITH_ALLOCATORS | WITH_FUNCTION | WITH_RUN | WITH_TIMEOUT | WITH_SOLVER,
+        .min_files = 1,
+        .max_files = 1,
+        .own = &own};
+    Command command = {0};
+    command.options = parse_options(&usage, argc, argv, &command);
+    int code = run_command(&command);
+    sw_arena_free(command.options.arena);
+    return code;
+}

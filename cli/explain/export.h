@@ -1,0 +1,15 @@
+/* The graphs of the input's functions, for other tools. Each gives one graph, in which every
+ * function is a part of its own; or NULL. They are formats of `alloc`, and ignore `allocated`. */
+#ifndef SW_CLI_EXPLAIN_EXPORT_H
+#define SW_CLI_EXPLAIN_EXPORT_H
+
+#include "cli/input.h"
+
+/* The interference graph, for Graphviz and in the DIMACS colouring format. */
+char *export_dot(SwArena *arena, const Input *input, const SwProgram *allocated, SwError *error);
+char *export_dimacs(SwArena *arena, const Input *input, const SwProgram *allocated, SwError *error);
+
+/* The control-flow graph with its code, for Graphviz. */
+char *export_cfg(SwArena *arena, const Input *input, const SwProgram *allocated, SwError *error);
+
+#endif
