@@ -1,5 +1,6 @@
 /* spillway alloc: writes the allocated program. */
 #include "cli/allocators.h"
+#include "cli/explain/export.h"
 #include "cli/judged.h"
 #include "core/emit/emit.h"
 
@@ -32,10 +33,9 @@ static char *write_alpha(SwArena *arena, const Input *input, const SwProgram *al
 }
 
 static const Format formats[] = {
-    {"sir", write_sir, true},
-    {"sw64", write_sw64, true},
-    {"alpha", write_alpha, true},
-    {"source", write_sir, false},
+    {"sir", write_sir, true},     {"sw64", write_sw64, true}, {"alpha", write_alpha, true},
+    {"source", write_sir, false}, {"dot", export_dot, false}, {"dimacs", export_dimacs, false},
+    {"cfg", export_cfg, false},
 };
 
 typedef struct {
@@ -93,7 +93,8 @@ int command_alloc(int argc, char **argv) {
     static const struct argp_option own_options[] = {
         {"emit", KEY_EMIT, "FORMAT", 0,
          "sir (default); sw64 or alpha: a file for the GNU assembler; "
-         "source: the .sir text before allocation",
+         "source: the .sir text before allocation; "
+         "dot, dimacs or cfg: a graph, as in explain",
          0},
         {"output", 'o', "FILE", 0, "Write to FILE, not to standard output", 0},
         {0}};

@@ -18,6 +18,7 @@ static inline int cli_worse(int a, int b) {
 int command_alloc(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_color(int argc, char **argv);
+int command_explain(int argc, char **argv);
 int command_faults(int argc, char **argv);
 int command_fuzz(int argc, char **argv);
 int command_gap(int argc, char **argv);

@@ -12,6 +12,7 @@ static const struct {
 } commands[] = {
     {"check", command_check, "Allocate, check every function, and run before and after"},
     {"gap", command_gap, "Set each allocator's cost beside what is proved possible"},
+    {"explain", command_explain, "Show, as a page, why a function spills"},
     {"sweep", command_sweep, "Run gap on many files, on many machines"},
     {"alloc", command_alloc, "Write the allocated program"},
     {"run", command_run, "Interpret a program, before or after allocation"},
