@@ -98,7 +98,7 @@ const SwAllocator *choose_allocator(const Options *options, SwError *error) {
     Allocators chosen;
     if (!choose_allocators(options, &chosen, error))
         return NULL;
-    if (options->allocators && chosen.count > 1) {
+    if (!chosen.count || (options->allocators && chosen.count > 1)) {
         sw_refuse(error, 0, "this command takes one allocator");
         return NULL;
     }

@@ -78,7 +78,10 @@ static bool read_deletion(const Reader *reader, uint32_t index, json_t *value) {
 }
 
 static bool read_place(const Reader *reader, uint32_t index, json_t *value) {
-    return read_inst(reader, value, &reader->allocation->order[index]);
+    SwAllocation *allocation = reader->allocation;
+    if (!allocation->order)
+        allocation->order = SW_NEW(reader->arena, uint32_t, reader->fn->inst_count);
+    return read_inst(reader, value, &allocation->order[index]);
 }
 
 static bool read_point(const Reader *reader, const json_t *before, const json_t *edge,
@@ -156,7 +159,6 @@ bool read_answer(SwArena *arena, const SwFunction *fn, json_t *answer, SwAllocat
     if (!check_length(&reader, "registers", regs) ||
         (is_given(order) && !check_length(&reader, "order", order)))
         return false;
-    allocation->order = is_given(order) ? SW_NEW(arena, uint32_t, fn->inst_count) : NULL;
     return read_list(&reader, "registers", regs, read_operands) &&
            read_list(&reader, "order", order, read_place) &&
            read_list(&reader, "deleted", json_object_get(answer, "deleted"), read_deletion) &&

@@ -86,7 +86,7 @@ typedef struct {
     const Exchange *exchange;
     GString *answer;
     double deadline;
-    size_t sent;
+    size_t sent, received;
     bool has_line, has_ended; /* its output */
 } Talk;
 
@@ -104,6 +104,7 @@ static void receive_some(Talk *talk) {
     char buffer[1 << 16];
     ssize_t got = read(talk->process->output, buffer, sizeof buffer);
     talk->has_ended = got == 0 || (got < 0 && errno != EINTR);
+    talk->received += got > 0 ? (size_t)got : 0;
     const char *from = buffer;
     for (; got > 0 && !talk->answer->len && g_ascii_isspace(*from); got--)
         from++;
@@ -124,7 +125,7 @@ static bool converse(Talk *talk, SwError *error) {
     while (!talk->has_ended && !(talk->has_line && exchange->stays_alive)) {
         if (sw_wall_clock() > talk->deadline)
             return report_hang(talk, error);
-        if (talk->answer->len > exchange->answer_limit)
+        if (talk->received > exchange->answer_limit)
             return sw_finding(error, "malformed", "the answer is longer than %zu bytes",
                               exchange->answer_limit);
         struct pollfd ends[] = {

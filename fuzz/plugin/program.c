@@ -40,7 +40,8 @@ static json_t *ask(Plugin *plugin, SwArena *arena, const SwProblem *problem, boo
         return NULL;
     g_autoptr(GString) request = g_string_new(NULL);
     g_autoptr(GString) answer = g_string_new(NULL);
-    json_dump_callback(json, append_chunk, request, JSON_COMPACT | JSON_ENSURE_ASCII);
+    json_dump_callback(json, append_chunk, request,
+                       JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
     json_decref(json);
     g_string_append_c(request, '\n');
     const PluginOptions *options = &plugin->options;
