@@ -89,7 +89,7 @@ static void find_home(Scan *scan, Interval *interval, bool crosses_call) {
     if (reg == SW_NO_REG) {
         Interval *last = interval;
         for (SwReg each = 0; each < SW_REGS; each++)
-            if (has(regs, each) && scan->owners[each]->end > last->end)
+            if (has(regs, each) && scan->owners[each] && scan->owners[each]->end > last->end)
                 last = scan->owners[each];
         if (last == interval)
             return;

@@ -53,7 +53,8 @@ class Scan:
 
     def choose(self, inst: Json) -> list[str]:
         """A register for each operand, the most constrained first."""
-        operands, count = inst["results"] + inst["sources"], len(inst["results"])
+        operands = inst["results"] + inst["sources"]
+        count = len(inst["results"])
         regs = [operand.get("fixed") for operand in operands]
         early = [i for i in range(count) if "early" in operands[i]]
         tied = [i for i in range(count) if "tied" in operands[i]]
@@ -80,14 +81,18 @@ class Scan:
             reg for var, reg in pairs if reg != self.home[var]]
         waiting = {var: reg for reg, var in owners.items() if reg in borrowed}
         before = {"before": inst["id"]}
+
+        def place(var: int) -> Place:
+            return var if var in waiting else self.home[var]
+
         for var, home in waiting.items():
             if inst["op"] != "params":  # nothing may come before that
                 self.move(before, var, home)
         for var, reg in pairs[len(results):]:
-            self.move(before, reg, var if var in waiting else self.home[var])
+            self.move(before, reg, place(var))
         for after in afters:
             for var, reg in results:
-                self.move(after, var if var in waiting else self.home[var], reg)
+                self.move(after, place(var), reg)
             for var, home in waiting.items():
                 self.move(after, home, var)
         return regs
