@@ -1,0 +1,48 @@
+#include "tests/plugin/plugins.h"
+
+#include <unistd.h>
+
+void enter_own_folder(void) {
+    static const char *const links[] = {"build", "docs", "corpus", "tests"};
+    for (size_t i = 0; i < SW_COUNT(links); i++) {
+        g_autofree char *path = g_canonicalize_filename(links[i], NULL);
+        cr_assert_eq(symlink(path, test_path(links[i])), 0);
+    }
+    cr_assert_eq(chdir(test_path(".")), 0);
+}
+
+char *fenced_block(const char *page, const char *language, int number) {
+    const char *fence = sw_format(test_arena(), "\n\n```%s\n", language);
+    char *start = test_read(page);
+    for (; number >= 0; number--) {
+        start = strstr(start, fence);
+        if (!start)
+            return NULL;
+        start += strlen(fence);
+    }
+    *strstr(start, "```") = '\0';
+    return start;
+}
+
+Outcome replay_saved(const char *path) {
+    static const char label[] = "; replay: spillway";
+    const char *text = test_read(path);
+    assert_contains(text, label);
+    const char *line = strstr(text, label) + strlen(label);
+    g_auto(GStrv) argv = NULL;
+    cr_assert(g_shell_parse_argv(
+        sw_format(test_arena(), "build/spillway-sanitized%.*s", (int)strcspn(line, "\n"), line),
+        NULL, &argv, NULL));
+    return test_spawn((const char *const *)argv);
+}
+
+const char *json_text_at(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    cr_assert_not_null(text, "no text at \"%s\"", key);
+    return text;
+}
+
+json_t *first_finding(Outcome outcome) {
+    assert_status(outcome, 1);
+    return json_array_get(json_object_get(test_json(outcome), "findings"), 0);
+}
