@@ -52,8 +52,8 @@ void print_results(const CampaignOptions *campaign, const Results *results) {
     }
     if (!results->coverage_path)
         return;
-    printf("\nLines that the %u kept inputs reach (%s):\n", results->corpus,
-           results->coverage_path);
+    printf("\n%u inputs are kept. Lines that the directory's harnesses reach (%s):\n",
+           results->corpus, results->coverage_path);
     for (uint32_t i = 0; i < results->coverage.count; i++) {
         const Coverage *part = &results->coverage.at[i];
         if (part->covered)

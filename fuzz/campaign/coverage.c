@@ -1,4 +1,4 @@
-/* The lines that the corpus reaches, from a replay program built for source-based coverage. */
+/* The lines that the corpora reach, from a replay program built for source-based coverage. */
 #include "fuzz/campaign/state.h"
 
 #include <stdlib.h>
@@ -70,18 +70,38 @@ static bool run_step(Campaign *campaign, const char *const *argv, int worst_stat
             sw_refuse(campaign->error, 0, "%s failed: %s", argv[0], g_strchomp(err)));
 }
 
+/* Each harness that has a corpus in the campaign's directory adds its lines. */
+static bool replay_corpora(Campaign *campaign, const char *program, GStrvBuilder *profiles) {
+    for (const Harness *harness = harnesses; harness->name; harness++) {
+        const char *corpus =
+            sw_format(campaign->arena, "%s/../%s/corpus", campaign->home, harness->name);
+        if (!g_file_test(corpus, G_FILE_TEST_IS_DIR))
+            continue;
+        /* The replay program works inside the corpus. A whole path could hold a pattern such as %p.
+         */
+        const char *raw = sw_format(campaign->arena, "../../%s/work/%s.profraw",
+                                    campaign->options->harness->name, harness->name);
+        set_variable(campaign, "LLVM_PROFILE_FILE", raw);
+        g_strv_builder_add(profiles, path_in(campaign, corpus, raw));
+        g_autofree char *out = NULL;
+        if (!run_step(campaign, (const char *[]){program, "corpus", harness->name, corpus, NULL}, 1,
+                      &out))
+            return false;
+    }
+    return true;
+}
+
 static bool measure(Campaign *campaign, char **lcov) {
     const char *program = path_in(campaign, campaign->tools, "replay-coverage");
-    const char *raw = path_in(campaign, campaign->work, "coverage.profraw");
     const char *merged = path_in(campaign, campaign->work, "coverage.profdata");
-    const char *run[] = {program, "corpus", campaign->options->harness->name, campaign->corpus,
-                         NULL};
-    const char *merge[] = {"llvm-profdata-14", "merge", raw, "-o", merged, NULL};
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "llvm-profdata-14", "merge", "-o", merged, NULL);
+    if (!replay_corpora(campaign, program, builder))
+        return false;
+    g_auto(GStrv) merge = g_strv_builder_end(builder);
     const char *export[] = {"llvm-cov-14", "export", "-format=lcov", "-instr-profile", merged,
                             program,       NULL};
-    /* The replay program works inside the corpus. A whole path could hold a pattern such as %p. */
-    set_variable(campaign, "LLVM_PROFILE_FILE", "../work/coverage.profraw");
-    return run_step(campaign, run, 1, lcov) && run_step(campaign, merge, 0, lcov) &&
+    return run_step(campaign, (const char *const *)merge, 0, lcov) &&
            run_step(campaign, export, 0, lcov);
 }
 
