@@ -3,6 +3,8 @@
 #include "core/ir/validate.h"
 #include "fuzz/recount.h"
 
+#include <string.h>
+
 static SwFunction *judge_function(SwArena *arena, const SwFunction *fn,
                                   const SwAllocator *allocator, const SwWeights *weights,
                                   Finding *finding) {
@@ -48,25 +50,33 @@ SwRun trial_run(SwArena *arena, const SwProgram *program, const Trial *trial) {
                                   .profile = true});
 }
 
+/* `before` is NULL if the program has no main. */
+static bool judge_allocator(SwArena *arena, const SwProgram *program, const SwAllocator *allocator,
+                            const Trial *trial, const SwRun *before, Finding *finding) {
+    SwProgram *allocated = judge_allocation(arena, program, allocator, trial->weights, finding);
+    if (!allocated || !before)
+        return allocated;
+    SwError error = {0};
+    SwRun after = trial_run(arena, allocated, trial);
+    if (!sw_compare_runs(before, &after, &error))
+        return finding_from_error(finding, "interpreter", &error);
+    return recount_traffic(program, before, allocated, &after, finding);
+}
+
 bool judge_case(SwArena *arena, const SwProgram *program, const Trial *trial, Finding *finding) {
     finding_blame(finding, "");
     bool runs = sw_program_function(program, "main");
     SwRun before = runs ? trial_run(arena, program, trial) : (SwRun){0};
     if (trial->wrong_ends >> before.end & 1)
         return finding_set(finding, "generator", "no-exit", "%s", before.message);
+    Finding refusal = {0};
     for (const SwAllocator *const *allocator = trial->allocators; *allocator; allocator++) {
-        SwProgram *allocated =
-            judge_allocation(arena, program, *allocator, trial->weights, finding);
-        if (!allocated)
-            return false;
-        if (!runs)
+        if (judge_allocator(arena, program, *allocator, trial, runs ? &before : NULL, finding))
             continue;
-        SwError error = {0};
-        SwRun after = trial_run(arena, allocated, trial);
-        if (!sw_compare_runs(&before, &after, &error))
-            return finding_from_error(finding, "interpreter", &error);
-        if (!recount_traffic(program, &before, allocated, &after, finding))
+        if (strcmp(finding->kind, KIND_REFUSED) != 0)
             return false;
+        refusal = refusal.kind[0] ? refusal : *finding;
     }
-    return true;
+    *finding = refusal;
+    return !refusal.kind[0];
 }

@@ -14,8 +14,9 @@ typedef struct {
 
 /* Allocates `program` with each allocator, within its own `regs`. Each result is validated, checked
  * and priced; and if there is a main, it is run and compared with the run before allocation.
- * Returns true if all is well. `finding->allocator` is kept current throughout, so that a parent
- * process which shares it knows whom to blame for a crash. */
+ * Returns true if all is well. A refusal is reported only if no allocator does worse.
+ * `finding->allocator` is kept current throughout, so that a parent process which shares it knows
+ * whom to blame for a crash. */
 bool judge_case(SwArena *arena, const SwProgram *program, const Trial *trial, Finding *finding);
 
 /* The first half of that, for one allocator: the checked program, or NULL. */

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t source_count, result_count;
     SwRegSet inside, outside; /* the allocator's registers, and the target's other ones */
     SwRegSet read, written;   /* by the witness */
+    SwClass cls;              /* of most operands, so that they compete */
 } Opaque;
 
 static SwReg draw_reg(Gene *gene, SwRegSet set) {
@@ -31,8 +32,12 @@ static SwReg place(Gen *gen, Gene *gene, const Opaque *opaque, SwRegSet choices,
     return reg;
 }
 
+static SwClass operand_class(const Gen *gen, Gene *gene, const Opaque *opaque) {
+    return one_in(gene, 4) ? draw_class(gen->plan, gene) : opaque->cls;
+}
+
 static void add_source(Gen *gen, Gene *gene, Opaque *opaque) {
-    SwClass cls = draw_class(gen->plan, gene);
+    SwClass cls = operand_class(gen, gene, opaque);
     SwOperand source = {0};
     SwReg reg = place(gen, gene, opaque, sw_class_regs(cls) & ~opaque->read, &source.reg);
     if (reg == SW_NO_REG)
@@ -63,7 +68,7 @@ static void add_result(Gen *gen, Gene *gene, Opaque *opaque) {
     if (reg == SW_NO_REG) {
         result.early = kind == 2 && allows(gen, SHAPE_EARLY_RESULT);
         SwRegSet taken = opaque->written | (result.early ? opaque->read : 0);
-        SwRegSet choices = sw_class_regs(draw_class(gen->plan, gene)) & ~taken;
+        SwRegSet choices = sw_class_regs(operand_class(gen, gene, opaque)) & ~taken;
         reg = place(gen, gene, opaque, choices, &result.reg);
     }
     if (reg == SW_NO_REG)
@@ -106,7 +111,8 @@ void gen_opaque(Gen *gen, Gene *gene) {
     if (!allows(gen, SHAPE_FLOAT))
         usable &= sw_class_regs(SW_INT);
     SwRegSet inside = sw_target_regs(target, gen->plan->builder.program->regs);
-    Opaque opaque = {.inside = usable & inside, .outside = usable & ~inside};
+    Opaque opaque = {
+        .inside = usable & inside, .outside = usable & ~inside, .cls = draw_class(gen->plan, gene)};
     uint32_t sources = draw(gene, MAX_SOURCES + 1);
     uint32_t results = 1 + draw(gene, allows(gen, SHAPE_SEVERAL_RESULTS) ? MAX_RESULTS : 1);
     while (sources-- > 0)

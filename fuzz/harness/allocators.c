@@ -9,7 +9,5 @@ bool judge_allocators(SwArena *arena, const Case *input, Finding *finding) {
         return true;
     if (!input->thorough && !strcmp(finding->kind, RULE_UNSUPPORTED))
         return true;
-    /* Only a generated program is known to fit its registers. A mutant may be rightly refused. */
-    bool is_mutant = !input->trial.wrong_ends && !input->thorough;
-    return is_mutant && !strcmp(finding->kind, KIND_REFUSED);
+    return input->may_refuse && !strcmp(finding->kind, KIND_REFUSED);
 }

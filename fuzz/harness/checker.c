@@ -5,11 +5,12 @@
 #include "core/target/target.h"
 #include "fuzz/harness/harness.h"
 #include "fuzz/random.h"
+#include "oracles/checker/program.h"
 
 #include <string.h>
 
 /* A replay tries more, so that a smaller program is likely to meet the same kind of damage. */
-enum { DAMAGES = 12, THOROUGH_DAMAGES = 1500 };
+enum { DAMAGES = 20, THOROUGH_DAMAGES = 1500 };
 
 typedef struct {
     SwFunction *fn; /* a copy, with arrays of its own */
@@ -81,6 +82,8 @@ static void change_frame(const Victim *victim) {
     SwFunction *fn = victim->fn;
     uint32_t place = random_below(victim->random, fn->object_count + 1);
     uint32_t *bytes = place < fn->object_count ? &fn->objects[place].offset : &fn->frame_bytes;
+    if (place < fn->object_count && random_below(victim->random, 4) == 0)
+        bytes = &fn->objects[place].size;
     *bytes += 8 * random_below(victim->random, 5) - 16;
 }
 
@@ -157,7 +160,57 @@ static bool survives_damage(SwArena *arena, Attempts *attempts, uint32_t symbol,
                        error.message);
 }
 
-/* An allocation that is wrong from the start is the other harness's finding. */
+static void damage_data(SwArena *arena, SwSymbol *symbol, Random *random) {
+    SwData *data = symbol->data = sw_copy(arena, symbol->data, 1, sizeof *data);
+    uint32_t kind = random_below(random, 4);
+    if (kind == 0) {
+        data->readonly = !data->readonly;
+    } else if (kind == 1 && data->reloc_count) {
+        data->relocs = sw_copy(arena, data->relocs, data->reloc_count, sizeof(SwReloc));
+        data->relocs[random_below(random, data->reloc_count)].addend ^= 8;
+    } else if (kind == 2 && data->byte_count) {
+        uint8_t *bytes = sw_copy(arena, data->bytes, data->byte_count, 1);
+        bytes[random_below(random, data->byte_count)] ^= 1;
+        data->bytes = bytes;
+    } else {
+        symbol->data = NULL;
+    }
+}
+
+/* A global changes, or an external symbol becomes one. */
+static bool survives_other_symbol(SwArena *arena, Attempts *attempts, uint32_t number,
+                                  Finding *finding) {
+    SwProgram *damaged = sw_program_copy(arena, attempts->allocated);
+    SwSymbol *symbol = &damaged->symbols[number];
+    if (symbol->data)
+        damage_data(arena, symbol, &attempts->random);
+    else
+        symbol->data = sw_copy(arena, &(SwData){.size = 8, .align = 8}, 1, sizeof(SwData));
+    SwError error = {0};
+    if (!sw_check_symbols(arena, attempts->input->program, damaged,
+                          sw_new_ids(arena, damaged->symbol_count), &error))
+        return true;
+    return finding_set(finding, "symbols", "checker-unsound", "the checker accepts another @%s",
+                       symbol->name);
+}
+
+static bool survives_damages(SwArena *arena, Attempts *attempts, Finding *finding) {
+    const SwProgram *program = attempts->input->program;
+    SwArena *scratch = sw_arena_scratch(arena);
+    bool well = true;
+    for (uint32_t left = attempts->input->thorough ? THOROUGH_DAMAGES : DAMAGES; left > 0 && well;
+         left--) {
+        uint32_t symbol = random_below(&attempts->random, program->symbol_count);
+        well = (program->symbols[symbol].function ? survives_damage : survives_other_symbol)(
+            scratch, attempts, symbol, finding);
+        sw_arena_reset(scratch);
+    }
+    sw_arena_free(scratch);
+    return well;
+}
+
+/* An allocation that is wrong from the start is the other harness's finding. Under an engine the
+ * allocators take turns. */
 bool judge_checker(SwArena *arena, const Case *input, Finding *finding) {
     const SwProgram *program = input->program;
     const SwAllocator *const *allocators = input->trial.allocators;
@@ -166,21 +219,17 @@ bool judge_checker(SwArena *arena, const Case *input, Finding *finding) {
     Attempts attempts = {input, .before = trial_run(arena, program, &input->trial)};
     if (input->trial.wrong_ends >> attempts.before.end & 1)
         return true;
-    SwArena *scratch = sw_arena_scratch(arena);
-    bool well = true;
-    for (; *allocators && well; allocators++) {
-        attempts.allocated = judge_allocation(arena, program, *allocators, NULL, finding);
-        attempts.random = (Random){attempts.before.steps + (uint64_t)attempts.before.result};
-        uint32_t count = !attempts.allocated ? 0 : input->thorough ? THOROUGH_DAMAGES : DAMAGES;
-        while (count > 0 && well) {
-            uint32_t symbol = random_below(&attempts.random, program->symbol_count);
-            if (!program->symbols[symbol].function)
-                continue;
-            well = survives_damage(scratch, &attempts, symbol, finding);
-            sw_arena_reset(scratch);
-            count--;
-        }
+    uint64_t seed = attempts.before.steps + (uint64_t)attempts.before.result;
+    size_t count = 0;
+    while (allocators[count])
+        count++;
+    for (size_t i = 0; i < count; i++) {
+        if (!input->thorough && i != seed % count)
+            continue;
+        attempts.allocated = judge_allocation(arena, program, allocators[i], NULL, finding);
+        attempts.random = (Random){seed};
+        if (attempts.allocated && !survives_damages(arena, &attempts, finding))
+            return false;
     }
-    sw_arena_free(scratch);
-    return well;
+    return true;
 }

@@ -47,22 +47,40 @@ static SwProgram *from_genes(SwArena *arena, const Setup *setup, Bytes bytes) {
     return generate(arena, &options, bytes.at, SW_MIN(bytes.size, MAX_GENE_BYTES));
 }
 
+/* A few programs get too few registers, and must then be allocated rightly or refused cleanly. */
+static void starve(SwProgram *program, uint8_t choice) {
+    enum { FIRST = 200, WAYS = SW_CLASSES * (GEN_MIN_REGS - 1) };
+    if (choice < FIRST || choice >= FIRST + WAYS)
+        return;
+    uint8_t *count = &program->regs.count[choice % SW_CLASSES];
+    *count = (uint8_t)SW_MIN(*count, 1 + (choice - FIRST) / SW_CLASSES);
+}
+
+static bool is_starved(const SwProgram *program) {
+    const uint8_t *count = program->regs.count;
+    return (count[SW_INT] && count[SW_INT] < GEN_MIN_REGS) ||
+           (count[SW_FLOAT] && count[SW_FLOAT] < GEN_MIN_REGS);
+}
+
 Case harness_decode(SwArena *arena, const Harness *harness, const Setup *setup, Bytes bytes) {
     Case input = {.bytes = bytes, .trial.max_steps = THOROUGH_STEPS, .thorough = setup->thorough};
     if (harness->input != INPUT_PROGRAM)
         return input;
-    input.trial.allocators =
-        setup_allocators(arena, setup, bytes.size ? bytes.at[bytes.size / 2] : 0);
+    uint8_t choice = bytes.size ? bytes.at[bytes.size / 2] : 0;
+    input.trial.allocators = setup_allocators(arena, setup, choice);
     SwProgram *program = harness_parse(arena, setup_target(setup), bytes);
     if (!program) {
-        input.program = from_genes(arena, setup, bytes);
+        program = from_genes(arena, setup, bytes);
         input.trial.wrong_ends = ~(1U << SW_RUN_EXITED);
-        return input;
+        if (!setup->allocators && !setup->regs.count[SW_INT])
+            starve(program, bytes.size ? bytes.at[bytes.size / 3] : 0);
+    } else {
+        if (setup->regs.count[SW_INT])
+            program->regs = setup->regs;
+        input.may_refuse = !setup->thorough;
+        input.trial.max_steps = setup->thorough ? THOROUGH_STEPS : TEXT_STEPS;
     }
-    if (setup->regs.count[SW_INT])
-        program->regs = setup->regs;
-    if (!setup->thorough)
-        input.trial.max_steps = TEXT_STEPS;
+    input.may_refuse |= is_starved(program);
     input.program = program;
     return input;
 }

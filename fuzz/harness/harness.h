@@ -12,6 +12,7 @@ typedef struct {
     const SwProgram *program; /* for INPUT_PROGRAM */
     Trial trial;
     bool thorough;
+    bool may_refuse; /* the program is not known to fit its registers */
 } Case;
 
 typedef enum {

@@ -90,12 +90,13 @@ static bool bytes_fail(void *context, Bytes bytes) {
 /* Only the allocator to blame is tried, and a program that ended must go on ending. */
 static void narrow_trial(Search *search, const Finding *finding) {
     Trial *trial = &search->input.trial;
-    const SwAllocator **blamed = SW_NEW(search->arena, const SwAllocator *, 2);
+    SW_VEC(const SwAllocator *) blamed = {0};
     for (const SwAllocator *const *allocator = trial->allocators; *allocator; allocator++)
-        if (!strcmp((*allocator)->name, finding->allocator))
-            blamed[0] = *allocator;
-    trial->allocators = blamed;
-    if (!blamed[0] || !sw_program_function(search->input.program, "main"))
+        if (!strncmp((*allocator)->name, finding->allocator, sizeof finding->allocator - 1))
+            SW_PUSH(search->arena, blamed, *allocator);
+    SW_PUSH(search->arena, blamed, NULL);
+    trial->allocators = blamed.at;
+    if (!blamed.at[0] || !sw_program_function(search->input.program, "main"))
         return;
     SwRun run = trial_run(search->arena, search->input.program, trial);
     trial->wrong_ends = run.end == SW_RUN_LIMIT ? 0 : 1U << SW_RUN_LIMIT;
