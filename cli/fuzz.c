@@ -14,6 +14,7 @@ enum {
     KEY_ENGINE = FIRST_OWN_KEY,
     KEY_HARNESS,
     KEY_FAULT,
+    KEY_OBJECTIVE,
     KEY_TIME,
     KEY_DIR,
     KEY_JOBS,
@@ -31,13 +32,17 @@ enum { DEFAULT_SECONDS = 60, MAX_SHARDS = 10000 };
 
 typedef struct {
     CampaignOptions campaign;
-    bool has_time, replay, as_shard;
+    bool seeks_gap, has_time, replay, as_shard;
     const char *remote;
 } Request;
 
 static const struct argp_option own_options[] = {
     {"engine", KEY_ENGINE, "NAME", 0, "libfuzzer (default) or afl", 0},
     {"harness", KEY_HARNESS, "NAME", 0, "allocators (default), checker, dimacs, moves or parser",
+     0},
+    {"objective", KEY_OBJECTIVE, "WHAT", 0,
+     "failure (default); or gap, for the programs on which each allocator is furthest from the "
+     "optimum",
      0},
     {"fault", KEY_FAULT, "NAME", 0, "Switch on a seeded fault; 'spillway faults' lists them", 0},
     {"time", KEY_TIME, "SECONDS", 0, "How long to fuzz (default 60; with --dir, until stopped)", 0},
@@ -65,6 +70,12 @@ static const Harness *parse_harness(struct argp_state *state, const char *name) 
 
 static void check_request(struct argp_state *state, Request *request) {
     CampaignOptions *campaign = &request->campaign;
+    if (request->seeks_gap && campaign->harness != harnesses)
+        argp_error(state, "--objective gap has a harness of its own, and takes no --harness");
+    if (request->seeks_gap)
+        campaign->harness = parse_harness(state, "gap");
+    if (campaign->fault && campaign->harness->judge == judge_gap)
+        argp_error(state, "the search for gaps runs the release build, and takes no --fault");
     if (!request->has_time)
         campaign->seconds = campaign->dir && !campaign->logins ? INFINITY : DEFAULT_SECONDS;
     if (!campaign->logins && (campaign->shards || request->remote))
@@ -84,6 +95,8 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
         campaign->engine = parse_engine(state, arg);
     else if (key == KEY_HARNESS)
         campaign->harness = parse_harness(state, arg);
+    else if (key == KEY_OBJECTIVE)
+        request->seeks_gap = parse_objective(state, arg);
     else if (key == KEY_FAULT)
         campaign->fault = parse_fault(state, arg);
     else if (key == KEY_TIME)
@@ -163,6 +176,8 @@ static int prepare(const Options *options, Request *request) {
     if (error.status || !generator_check_regs(target, &campaign->regs, &error) ||
         !name_allocators(options, campaign, &error))
         return cli_report(NULL, &error);
+    if (request->as_shard)
+        campaign->hunt.allocators = NULL;
     int status = EXIT_WELL;
     for (uint32_t i = 0; i < options->files.count && status == EXIT_WELL; i++)
         status = (request->replay ? add_whole_seed : add_seed_path)(options, campaign,

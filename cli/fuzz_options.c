@@ -1,6 +1,7 @@
 #include "cli/fuzz_options.h"
 
 #include "cli/allocators.h"
+#include "cli/input.h"
 #include "core/support/text.h"
 #include "fuzz/faults.h"
 #include "fuzz/plugin/plugin.h"
@@ -24,11 +25,19 @@ const char *parse_fault(struct argp_state *state, const char *name) {
     return faults[fault].name;
 }
 
+bool parse_objective(struct argp_state *state, const char *name) {
+    bool gap = !g_ascii_strcasecmp(name, "gap");
+    if (!gap && g_ascii_strcasecmp(name, "failure"))
+        argp_error(state, "--objective takes failure or gap, not '%s'", name);
+    return gap;
+}
+
 bool name_allocators(const Options *options, CampaignOptions *campaign, SwError *error) {
     campaign->target = options->target;
     if (memcmp(&options->weights, &sw_default_weights, sizeof(SwWeights)) != 0)
         return sw_refuse(error, 0, "fuzzing uses the default weights, and takes no --cost");
-    if (!options->allocators && !options->spill_heuristic && !options->no_optimism) {
+    bool hunts = campaign->harness->judge == judge_gap;
+    if (!hunts && !options->allocators && !options->spill_heuristic && !options->no_optimism) {
         campaign->allocators = campaign->fault ? FAULTY_ALLOCATOR : NULL;
         return true;
     }
@@ -45,7 +54,14 @@ bool name_allocators(const Options *options, CampaignOptions *campaign, SwError 
         campaign->no_coverage |= is_plugin(chosen.at[i]); /* the report is of our own lines */
     }
     campaign->allocators = names.chars;
-    return true;
+    SW_PUSH(options->arena, chosen, NULL);
+    if (!hunts)
+        return true;
+    campaign->hunt = (Setup){.allocators = chosen.at,
+                             .regs = campaign->regs,
+                             .target = load_target(options, error),
+                             .avoid = campaign->avoid};
+    return campaign->hunt.target;
 }
 
 const char *remote_command(SwArena *arena, const char *chosen) {

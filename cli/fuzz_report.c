@@ -1,5 +1,7 @@
 #include "cli/fuzz_report.h"
 
+#include "fuzz/edit/draft.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -39,6 +41,17 @@ void show_discovery(const Discovery *discovery) {
             finding->message);
 }
 
+static void print_gaps(const Results *results) {
+    SwArena *arena = cli_arena();
+    for (uint32_t i = 0; i < results->gaps.count; i++) {
+        const Defeat *defeat = &results->gaps.at[i].defeat;
+        printf("\n%s, in %u instructions:\n    %s\n",
+               loss_text(arena, defeat->allocator->name, defeat->loss),
+               program_instructions(defeat->program), results->gaps.at[i].path);
+    }
+    sw_arena_free(arena);
+}
+
 void print_results(const CampaignOptions *campaign, const Results *results) {
     printf("%s on %s: %" PRIu64 " cases in %.1f s (%.0f a second), %u findings\n",
            engine_names[campaign->engine], campaign->harness->name, results->executions,
@@ -50,6 +63,9 @@ void print_results(const CampaignOptions *campaign, const Results *results) {
             printf(", in %u instructions", found->instructions);
         printf(":\n    %s\n", found->replay);
     }
+    print_gaps(results);
+    if (campaign->hunt.allocators && !results->gaps.count && !results->findings.count)
+        puts("No allocator was seen to lose to the optimum.");
     if (!results->coverage_path)
         return;
     printf("\n%u inputs are kept. Lines that the directory's harnesses reach (%s):\n",
@@ -78,6 +94,24 @@ json_t *discovery_json(const Discovery *found) {
     return json;
 }
 
+json_t *defeat_json(const Defeat *defeat) {
+    Loss loss = defeat->loss;
+    return json_pack("{so si sf sf sf so}", "allocator", cli_json_text(defeat->allocator->name),
+                     "instructions", program_instructions(defeat->program), "spill_cost", loss.cost,
+                     "lower", loss.lower, "upper", loss.best, "gap",
+                     loss.best > 0 ? json_real(loss_gap(loss)) : json_null());
+}
+
+static json_t *gaps_json(const Results *results) {
+    json_t *gaps = json_array();
+    for (uint32_t i = 0; i < results->gaps.count; i++) {
+        json_t *gap = defeat_json(&results->gaps.at[i].defeat);
+        json_object_set_new(gap, "path", cli_json_text(results->gaps.at[i].path));
+        json_array_append_new(gaps, gap);
+    }
+    return gaps;
+}
+
 json_t *results_json(const CampaignOptions *campaign, const Results *results) {
     json_t *findings = json_array();
     for (uint32_t i = 0; i < results->findings.count; i++)
@@ -88,8 +122,9 @@ json_t *results_json(const CampaignOptions *campaign, const Results *results) {
         json_object_set_new(coverage, part->folder,
                             json_pack("{si si}", "covered", part->covered, "lines", part->lines));
     }
-    return json_pack("{ss ss ss? sI sf si so so}", "engine", engine_names[campaign->engine],
+    return json_pack("{ss ss ss? sI sf si so so so}", "engine", engine_names[campaign->engine],
                      "harness", campaign->harness->name, "fault", campaign->fault, "executions",
                      (json_int_t)results->executions, "seconds", results->seconds, "corpus",
-                     results->corpus, "findings", findings, "coverage", coverage);
+                     results->corpus, "findings", findings, "gaps", gaps_json(results), "coverage",
+                     coverage);
 }

@@ -10,6 +10,7 @@ void show_discovery(const Discovery *discovery);
 void print_results(const CampaignOptions *campaign, const Results *results);
 json_t *results_json(const CampaignOptions *campaign, const Results *results);
 
+json_t *defeat_json(const Defeat *defeat);
 json_t *discovery_json(const Discovery *found);
 
 /* Its judge, kind, allocator and message. */

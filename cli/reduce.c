@@ -1,4 +1,5 @@
-/* spillway reduce: a smaller program on which an allocator fails in the same way. */
+/* spillway reduce: a smaller program on which an allocator fails in the same way, or still loses
+ * to the optimum. */
 #include "cli/allocators.h"
 #include "cli/fuzz_options.h"
 #include "cli/fuzz_report.h"
@@ -9,12 +10,14 @@
 
 #include <string.h>
 
-enum { KEY_TIME = FIRST_OWN_KEY, KEY_FAULT };
+enum { KEY_TIME = FIRST_OWN_KEY, KEY_FAULT, KEY_OBJECTIVE, KEY_MIN_GAP };
 enum { DEFAULT_SECONDS = 300 };
 
 typedef struct {
     double seconds;
     const char *output, *fault;
+    bool keeps_gap;
+    double least_gap;
 } Request;
 
 static error_t parse_own(int key, char *arg, struct argp_state *state) {
@@ -23,6 +26,13 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
         request->seconds = option_seconds(state, "--time", arg);
     else if (key == KEY_FAULT)
         request->fault = parse_fault(state, arg);
+    else if (key == KEY_OBJECTIVE)
+        request->keeps_gap = parse_objective(state, arg);
+    else if (key == KEY_MIN_GAP)
+        request->least_gap = (double)option_count(state, "--min-gap", arg, 1, UINT32_MAX) / 100;
+    else if (key == ARGP_KEY_END &&
+             (request->keeps_gap ? request->fault != NULL : request->least_gap > 0))
+        argp_error(state, "--min-gap goes with --objective gap, and --fault does not");
     else if (key == 'o')
         request->output = strcmp(arg, "-") ? arg : NULL;
     else
@@ -32,15 +42,18 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
 
 static const struct argp_option own_options[] = {
     {"time", KEY_TIME, "SECONDS", 0, "Stop at the best so far after this long (default 300)", 0},
+    {"objective", KEY_OBJECTIVE, "WHAT", 0, "What must remain: the failure (default), or a gap", 0},
+    {"min-gap", KEY_MIN_GAP, "PERCENT", 0, "Keep a gap at least this large", 0},
     {"fault", KEY_FAULT, "NAME", 0, "Switch on a seeded fault", 0},
     {"output", 'o', "FILE", 0, "Write the reduced program to FILE", 0},
     {0}};
 
 static const Usage usage = {
     .arguments = "FILE",
-    .about = "Shrink a program for as long as an allocator fails on it in the same way."
+    .about = "Shrink a program for as long as an allocator fails on it in the same way, or loses "
+             "to the optimum."
              "\vExample: spillway reduce crash.c --allocator briggs --regs 6 -o small.sir",
-    .groups = WITH_INPUT | WITH_ALLOCATORS | WITH_FUNCTION | WITH_RUN | WITH_JSON,
+    .groups = WITH_INPUT | WITH_ALLOCATORS | WITH_FUNCTION | WITH_RUN | WITH_TIMEOUT | WITH_JSON,
     .min_files = 1,
     .max_files = 1,
     .own = &(const struct argp){.options = own_options, .parser = parse_own}};
@@ -79,7 +92,9 @@ static int refuse(const Input *input, const char *why) {
     return cli_report(input->path, &error);
 }
 
-#define NO_FAILURE "no allocator fails on this program, so there is nothing to reduce"
+#define NO_FAILURE                                                                                 \
+    "no allocator fails on this program, so there is nothing to reduce; --objective gap keeps a "  \
+    "gap instead"
 
 static int reduce_failing(const Options *options, const Request *request, const Input *input,
                           const SwAllocator *const *allocators) {
@@ -120,6 +135,32 @@ static int reduce_seeded(const Options *options, const Request *request, const I
                    : cli_report(NULL, &error);
 }
 
+/* Of several allocators, the one that loses the most is followed. */
+static int reduce_losing(const Options *options, const Request *request, const Input *input,
+                         const SwAllocator *const *allocators) {
+    SwArena *arena = options->arena;
+    Contest contest = {allocators, options->weights, {.seconds = options->timeout}};
+    Finding finding = {0};
+    const Loss *losses = measure_losses(arena, input->program, &contest, &finding);
+    if (!losses) {
+        int status = refuse(input, sw_format(arena, "%s%s%s", finding.allocator,
+                                             finding.allocator[0] ? ": " : "", finding.message));
+        return strcmp(finding.kind, KIND_REFUSED) ? EXIT_FINDING : status;
+    }
+    Defeat worst = {input->program, allocators[0], losses[0]};
+    for (size_t i = 1; allocators[i]; i++)
+        if (losses[i].cost > worst.loss.cost)
+            worst = (Defeat){input->program, allocators[i], losses[i]};
+    if (loss_gap(worst.loss) <= 0 || loss_gap(worst.loss) < request->least_gap)
+        return refuse(input, sw_format(arena, "there is no such gap to keep: %s",
+                                       loss_text(arena, worst.allocator->name, worst.loss)));
+    worst = reduce_defeat(arena, worst, contest, (LeastLoss){.gap = request->least_gap},
+                          request->seconds);
+    return report(options, request, input, worst.program,
+                  loss_text(arena, worst.allocator->name, worst.loss),
+                  json_pack("{so}", "gap", defeat_json(&worst)));
+}
+
 static int reduce_file(const Options *options, const Request *request) {
     const char *path = options->files.at[0];
     SwError error = {0};
@@ -134,6 +175,8 @@ static int reduce_file(const Options *options, const Request *request) {
     if (status != EXIT_WELL)
         return status;
     SW_PUSH(options->arena, allocators, NULL);
+    if (request->keeps_gap)
+        return reduce_losing(options, request, &input, allocators.at);
     return request->fault ? reduce_seeded(options, request, &input)
                           : reduce_failing(options, request, &input, allocators.at);
 }

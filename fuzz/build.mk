@@ -10,7 +10,7 @@ AFL_CC ?= afl-clang-fast
 # The code under test guides the engines. The rest has only the sanitizers, which is faster.
 GUIDING_SOURCES := $(call sources,core/alloc core/analysis core/frame core/ir core/text oracles/checker) \
                    oracles/color/dimacs.c
-HARNESS_SOURCES := $(wildcard fuzz/*.c) $(call sources,fuzz/edit fuzz/gen fuzz/harness fuzz/plugin)
+HARNESS_SOURCES := $(wildcard fuzz/*.c) $(call sources,fuzz/edit fuzz/gap fuzz/gen fuzz/harness fuzz/plugin)
 
 HOOKS := -DSW_FAULT_HOOKS
 # Tracing comparisons costs more than it finds here, where any bytes are a valid program.
@@ -52,6 +52,16 @@ $(eval $(call harness-tools,build/fuzz))
 $(HARNESSES:%=build/obj/entry/%.o): build/obj/entry/%.o: fuzz/engine/entry.c
 	@mkdir -p $(@D)
 	@$(CC) $(SANITIZE) $(LANGUAGE) $(WARNINGS) -DHARNESS='"$*"' -MMD -MP -c $< -o $@
+
+# The search for gaps runs the release build, and has no coverage but the gap's own.
+GAP_PARTS = fuzz/engine/entry.c fuzz/gap/ladder.c $(filter-out %/ladder.o,$(call harness-objects,release))
+GAP_LINK = -O0 -fsanitize=fuzzer $(LANGUAGE) -DHARNESS='"gap"' $^ $(LIBS) -o $@
+build/fuzz/libfuzzer/gap: $(GAP_PARTS)
+	@mkdir -p $(@D)
+	@$(CC) $(GAP_LINK)
+build/fuzz/afl/gap: $(GAP_PARTS)
+	@mkdir -p $(@D)
+	@AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 $(AFL_CC) $(GAP_LINK)
 
 build/fuzz/replay-coverage: $(call objects,coverage,$(GUIDING_SOURCES)) \
                             build/obj/release/fuzz/engine/replay.o $(call harness-objects,release)
@@ -95,8 +105,7 @@ oss-fuzz: $(HARNESSES:%=$(OUT)/%_fuzzer)
 WRAPPED := sw_allocate sw_check sw_dimacs_write sw_mover_flush sw_print
 $(eval $(call harness-tools,build/fuzz-sabotaged,\
     $(call objects,sanitized,tests/data/fuzz/wrap.c tests/fuzz/sabotage.c),$(WRAPPED:%=-Xlinker --wrap=%)))
-test-needs: $(addprefix build/fuzz-sabotaged/,replay afl/mutator.so afl/allocators \
-                                               $(HARNESSES:%=libfuzzer/%))
+test-needs: $(addprefix build/fuzz-sabotaged/,replay $(addprefix libfuzzer/,allocators checker dimacs moves parser))
 
 build/bench/fuzz: | build/bench/fuzz-sanitized
 build/bench/fuzz-sanitized: build/obj/sanitized/tests/bench/fuzz.o $(call harness-objects,sanitized)

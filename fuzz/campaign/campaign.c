@@ -174,12 +174,17 @@ static bool finish(Campaign *campaign, bool well) {
 /* An interrupt ends the fuzzing, and a second one the tidying. Coverage is that of the code
  * without hooks, so a seeded fault gets no report. */
 static bool tidy_up(Campaign *campaign) {
-    if (!campaign->options->dir || has_enough(campaign))
+    const CampaignOptions *options = campaign->options;
+    bool hunts = options->hunt.allocators;
+    if (has_enough(campaign) || (!options->dir && !hunts))
         return true;
-    *campaign->options->stop = false;
+    *options->stop = false;
+    if (hunts && !harvest_gaps(campaign))
+        return false;
     bool clean = false;
-    return prune(campaign, &clean) && (!clean || campaign->options->no_coverage ||
-                                       campaign->options->fault || report_coverage(campaign));
+    bool measures = !options->no_coverage && !options->fault && !hunts;
+    return !options->dir ||
+           (prune(campaign, &clean) && (!clean || !measures || report_coverage(campaign)));
 }
 
 bool campaign_run(SwArena *arena, const CampaignOptions *options, Results *results,

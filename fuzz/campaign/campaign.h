@@ -4,6 +4,7 @@
 #define SW_FUZZ_CAMPAIGN_H
 
 #include "core/support/arena.h"
+#include "fuzz/gap/loss.h"
 #include "fuzz/harness/harness.h"
 
 #include <signal.h>
@@ -28,11 +29,17 @@ typedef struct {
 } Coverage;
 
 typedef struct {
+    Defeat defeat;
+    const char *path;
+} Gap;
+
+typedef struct {
     uint64_t executions;
     double seconds;
     uint32_t corpus; /* inputs kept */
     uint32_t shards, shards_done;
     SW_VEC(Discovery) findings;
+    SW_VEC(Gap) gaps; /* the worst of each allocator that was seen to lose */
     SW_VEC(Coverage) coverage;
     const char *coverage_path; /* NULL if there is no report */
     const char *warning;       /* why not, if there should have been one */
@@ -56,6 +63,7 @@ typedef struct {
     ShapeSet avoid;
     SwRegLimit regs;
     const char *fault; /* the one to switch on, or NULL */
+    Setup hunt; /* to harvest gaps at the end, what the harness was told; else with no allocators */
     /* On many machines */
     const char *logins; /* GNU parallel's file of them, or NULL */
     uint32_t shards;    /* 0 for one on each job of each machine */

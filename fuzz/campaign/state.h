@@ -111,7 +111,7 @@ bool add_shard_command(Campaign *campaign, GStrvBuilder *argv);
  * ones. Jobs that an unfinished run completed are not run again. */
 bool run_parallel(Campaign *campaign, GStrvBuilder *arguments);
 
-/* ---- campaign.c, coverage.c, remote.c ---- */
+/* ---- campaign.c, coverage.c, gaps.c, remote.c ---- */
 
 double elapsed(const Campaign *campaign);
 bool has_enough(const Campaign *campaign);
@@ -120,6 +120,7 @@ bool has_enough(const Campaign *campaign);
 bool pause_and_report(Campaign *campaign);
 
 bool report_coverage(Campaign *campaign);
+bool harvest_gaps(Campaign *campaign);
 bool run_shards(Campaign *campaign);
 
 #endif

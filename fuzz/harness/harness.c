@@ -14,6 +14,7 @@ const Harness harnesses[] = {
     {"allocators", judge_allocators, INPUT_PROGRAM, "sir"},
     {"checker", judge_checker, INPUT_PROGRAM, "sir"},
     {"dimacs", judge_dimacs, INPUT_BYTES, "col"},
+    {"gap", judge_gap, INPUT_PROGRAM, "sir"},
     {"moves", judge_moves, INPUT_BYTES, "bin"},
     {"parser", judge_parser, INPUT_SIR, "sir"},
     {0},

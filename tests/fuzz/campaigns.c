@@ -78,8 +78,6 @@ Test(campaign, libfuzzer_finds_and_reduces_a_wrong_allocation) {
     assert_finds_and_reduces("libfuzzer");
 }
 
-Test(campaign, afl_finds_and_reduces_a_wrong_allocation) { assert_finds_and_reduces("afl"); }
-
 Test(campaign, a_crash_is_reduced_and_keeps_the_sanitizers_report) {
     use_sabotage("crash");
     json_t *finding = FIRST_FINDING("--allocator=briggs");

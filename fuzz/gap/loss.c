@@ -1,0 +1,112 @@
+#include "fuzz/gap/loss.h"
+
+#include "core/support/arena.h"
+#include "core/support/text.h"
+
+#include <math.h>
+
+enum { SMALL_VARIABLES = 6000, SMALL_NODES = 50 };
+
+Contest small_contest(const SwAllocator *const *allocators) {
+    return (Contest){allocators,
+                     sw_default_weights,
+                     {.seconds = INFINITY,
+                      .max_variables = SMALL_VARIABLES,
+                      .max_nodes = SMALL_NODES,
+                      .in_process = true}};
+}
+
+/* Adds the allocator's cost to `loss`. If it kept the order, that cost bounds the optimum. */
+static bool add_cost(SwArena *arena, const SwProblem *problem, const SwAllocator *allocator,
+                     SwBoundSettings *solver, Loss *loss, Finding *finding) {
+    SwError error = {0};
+    finding_blame(finding, allocator->name);
+    const SwAllocation *allocation = allocator->allocate(allocator, arena, problem, &error);
+    const SwFunction *allocated = allocation ? sw_apply(arena, problem, allocation, &error) : NULL;
+    if (!allocated)
+        return finding_from_error(finding, "allocator", &error);
+    if (!sw_check(arena, problem->function, allocated, problem->regs, &error))
+        return finding_from_error(finding, "checker", &error);
+    uint64_t cost = sw_cost(problem, allocated).spill_cost;
+    loss->cost += sw_cost_value(problem, cost);
+    if (!allocation->order && (!solver->has_upper || cost < solver->upper)) {
+        solver->upper = cost;
+        solver->has_upper = true;
+    }
+    return true;
+}
+
+static bool add_function(SwArena *arena, const SwFunction *fn, const Contest *contest, Loss *losses,
+                         Finding *finding) {
+    SwProblem problem = sw_problem(arena, fn, fn->program->regs);
+    problem.weights = contest->weights;
+    SwBoundSettings solver = contest->solver;
+    for (size_t i = 0; contest->allocators[i]; i++)
+        if (!add_cost(arena, &problem, contest->allocators[i], &solver, &losses[i], finding))
+            return false;
+    finding_blame(finding, "");
+    SwBound bound;
+    SwError error = {0};
+    if (!sw_bound(arena, &problem, &solver, &bound, &error))
+        return finding_from_error(finding, "bound", &error);
+    for (size_t i = 0; contest->allocators[i]; i++) {
+        losses[i].lower += sw_cost_value(&problem, bound.lower);
+        losses[i].best += sw_cost_value(&problem, bound.upper);
+    }
+    return true;
+}
+
+Loss *measure_losses(SwArena *arena, const SwProgram *program, const Contest *contest,
+                     Finding *finding) {
+    size_t count = 0;
+    while (contest->allocators[count])
+        count++;
+    Loss *losses = SW_NEW(arena, Loss, count);
+    for (uint32_t i = 0; i < program->symbol_count; i++) {
+        const SwFunction *fn = program->symbols[i].function;
+        if (fn && !add_function(arena, fn, contest, losses, finding))
+            return NULL;
+    }
+    return losses;
+}
+
+double loss_gap(Loss loss) {
+    if (loss.best > 0)
+        return loss.cost / loss.best - 1;
+    return loss.cost > 0 ? INFINITY : 0;
+}
+
+const char *loss_text(SwArena *arena, const char *allocator, Loss loss) {
+    bool optimal = loss.lower == loss.best;
+    const char *gap = loss.best > 0 ? sw_format(arena, ": a gap of %s%.1f%%",
+                                                optimal ? "" : "at least ", 100 * loss_gap(loss))
+                                    : "";
+    return sw_format(arena, "%s spills for %.10g where %.10g is %s%s", allocator, loss.cost,
+                     loss.best, optimal ? "optimal" : "possible", gap);
+}
+
+typedef struct {
+    Contest contest;
+    LeastLoss least;
+    Loss last; /* of the last program that was interesting */
+} Search;
+
+static bool still_loses(void *context, SwArena *arena, const SwProgram *program) {
+    Search *search = context;
+    const Loss *loss = measure_losses(arena, program, &search->contest, &(Finding){0});
+    if (!loss || loss_gap(*loss) <= 0 || loss_gap(*loss) < search->least.gap ||
+        loss_ratio(*loss) < search->least.ratio)
+        return false;
+    search->last = *loss;
+    return true;
+}
+
+Defeat reduce_defeat(SwArena *arena, Defeat defeat, Contest contest, LeastLoss least,
+                     double seconds) {
+    contest.allocators = (const SwAllocator *[]){defeat.allocator, NULL};
+    Search search = {contest, least, defeat.loss};
+    defeat.program =
+        reduce_program(arena, defeat.program, &(Interest){still_loses, &search, seconds, false});
+    defeat.loss = search.last;
+    return defeat;
+}

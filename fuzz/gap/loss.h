@@ -1,0 +1,55 @@
+/* How much an allocator loses to the optimum on a program, and the smallest program that shows it.
+ */
+#ifndef SW_FUZZ_LOSS_H
+#define SW_FUZZ_LOSS_H
+
+#include "fuzz/edit/reduce.h"
+#include "fuzz/finding.h"
+#include "oracles/bound/bound.h"
+
+/* Spill costs as reports show them, summed over the functions. A loss is measured against `best`,
+ * which some checked allocation reaches, so a weak bound cannot pass for a weak allocator. */
+typedef struct {
+    double cost;
+    double lower, best; /* the optimum lies between */
+} Loss;
+
+typedef struct {
+    const SwAllocator *const *allocators; /* ending with NULL */
+    SwWeights weights;
+    SwBoundSettings solver;
+} Contest;
+
+/* With limits on size and none on time, so that a small program always gives the same answer. */
+Contest small_contest(const SwAllocator *const *allocators);
+
+/* One loss for each allocator. NULL, with a finding, if one of them or the bound fails. */
+Loss *measure_losses(SwArena *arena, const SwProgram *program, const Contest *contest,
+                     Finding *finding);
+
+/* What the search climbs: above 1 if there is a loss. Unlike the gap it has a value where the
+ * optimum is 0, and stays small where both costs are. */
+static inline double loss_ratio(Loss loss) { return (loss.cost + 1) / (loss.best + 1); }
+
+/* `cost` over `best`, less one; INFINITY if only `best` is 0. */
+double loss_gap(Loss loss);
+
+/* As in "briggs spills for 9.0 where 5.0 is optimal: a gap of 80%". */
+const char *loss_text(SwArena *arena, const char *allocator, Loss loss);
+
+typedef struct {
+    const SwProgram *program;
+    const SwAllocator *allocator;
+    Loss loss;
+} Defeat;
+
+/* What a smaller program must keep. It always keeps some loss. */
+typedef struct {
+    double gap, ratio;
+} LeastLoss;
+
+/* `contest` gives only the weights and the solver. */
+Defeat reduce_defeat(SwArena *arena, Defeat defeat, Contest contest, LeastLoss least,
+                     double seconds);
+
+#endif

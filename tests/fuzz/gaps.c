@@ -1,0 +1,62 @@
+#include "fuzz/edit/draft.h"
+#include "fuzz/gap/ladder.h"
+#include "tests/fuzz/campaigns.h"
+
+static Loss loss_of(const SwProgram *program, const SwAllocator *allocator) {
+    Contest contest = small_contest((const SwAllocator *[]){allocator, NULL});
+    Finding finding = {0};
+    const Loss *loss = measure_losses(test_arena(), program, &contest, &finding);
+    cr_assert_not_null(loss, "%s", finding.message);
+    return *loss;
+}
+
+Test(gaps, every_rung_is_its_own) {
+    for (unsigned i = 0; i < LADDERS * RUNGS; i++)
+        cr_assert_eq(step_on_rung(i / RUNGS, i % RUNGS), i);
+}
+
+/* When an allocator stops losing, hunt again and replace its case. */
+Test(gaps, each_allocator_loses_on_its_saved_case) {
+    for (const SwAllocator *const *allocator = sw_allocators; *allocator; allocator++) {
+        const char *text =
+            test_read(sw_format(test_arena(), "corpus/gaps/%s.sir", (*allocator)->name));
+        Loss loss = loss_of(test_parse(text), *allocator);
+        cr_expect(loss.lower == loss.best && loss.cost > 2 * loss.best, "%s",
+                  loss_text(test_arena(), (*allocator)->name, loss));
+    }
+}
+
+static void assert_hunts(const char *engine, const char *kept_inputs) {
+    const char *log = test_path("log");
+    GPid hunt = START(log, "build/spillway", "fuzz", "--objective=gap", "--allocator=briggs",
+                      "--seed=1", "--engine", engine, "--dir", test_path("dir"));
+    AWAIT(count_entries(test_path(kept_inputs)) >= 6);
+    kill(hunt, SIGINT);
+    cr_assert_eq(wait_for_command(hunt), 0, "%s", test_read(log));
+    const char *text = test_read(test_path("dir/gaps/briggs.sir"));
+    Loss loss = loss_of(test_parse(text), sw_allocator_find("briggs"));
+    cr_assert_gt(loss.cost, loss.best);
+    assert_contains(text, loss_text(test_arena(), "briggs", loss));
+    assert_contains(test_read(log), "gaps/briggs.sir");
+}
+
+Test(gaps, libfuzzer_finds_one) { assert_hunts("libfuzzer", "dir/gap/corpus"); }
+
+Test(gaps, afl_finds_one) { assert_hunts("afl", "dir/gap/work/afl/job0/queue"); }
+
+Test(gaps, reduce_keeps_one) {
+    const char *path = test_path("large.sir");
+    assert_status(SPILLWAY_FAST("gen", "--regs=4", "--pressure=5", "--instructions=25",
+                                "--avoid=call,float", "-o", path),
+                  0);
+    Outcome reduced =
+        SPILLWAY_FAST("reduce", "--objective=gap", "--min-gap=10", "--allocator=briggs", path);
+    assert_status(reduced, 0);
+    const SwProgram *small = test_parse(reduced.out);
+    cr_assert_leq(program_instructions(small), 15);
+    cr_assert_geq(loss_gap(loss_of(small, sw_allocator_find("briggs"))), 0.1);
+    Outcome none =
+        SPILLWAY("reduce", "--objective=gap", "corpus/examples/lecture.sir", "--regs=all");
+    assert_status(none, 2);
+    assert_contains(none.err, "no such gap");
+}
