@@ -1,6 +1,5 @@
 /* After a search for gaps: each allocator's worst program in the corpus, reduced and saved. */
 #include "fuzz/campaign/state.h"
-#include "fuzz/edit/draft.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,7 +12,7 @@ static void note_defeats(Campaign *campaign, SwArena *scratch, Bytes bytes, Defe
     const SwProgram *program =
         harness_decode(scratch, options->harness, &options->hunt, bytes).program;
     Contest contest = small_contest(options->hunt.allocators);
-    const Loss *losses = program_instructions(program) <= MAX_GAP_INSTRUCTIONS
+    const Loss *losses = is_fair_game(scratch, program)
                              ? measure_losses(scratch, program, &contest, &(Finding){0})
                              : NULL;
     for (size_t i = 0; losses && contest.allocators[i]; i++) {

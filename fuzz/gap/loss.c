@@ -2,10 +2,30 @@
 
 #include "core/support/arena.h"
 #include "core/support/text.h"
+#include "fuzz/edit/draft.h"
+#include "fuzz/gen/flow.h"
 
 #include <math.h>
 
 enum { SMALL_VARIABLES = 6000, SMALL_NODES = 50 };
+
+enum { FAIR_INSTRUCTIONS = 80, FAIR_FREQUENCY = 128 };
+
+static bool is_fair_function(SwArena *arena, const SwFunction *fn) {
+    SwFrequencies counts = sw_estimate_frequencies(arena, fn);
+    for (uint32_t block = 0; block < fn->block_count; block++)
+        if (counts.blocks[block] > FAIR_FREQUENCY * counts.unit)
+            return false;
+    return !flow_measure(arena, fn).live_on_entry;
+}
+
+bool is_fair_game(SwArena *arena, const SwProgram *program) {
+    bool fair = program_instructions(program) <= FAIR_INSTRUCTIONS;
+    for (uint32_t i = 0; fair && i < program->symbol_count; i++)
+        fair =
+            !program->symbols[i].function || is_fair_function(arena, program->symbols[i].function);
+    return fair;
+}
 
 Contest small_contest(const SwAllocator *const *allocators) {
     return (Contest){allocators,

@@ -20,6 +20,10 @@ typedef struct {
     SwBoundSettings solver;
 } Contest;
 
+/* Whether the search should weigh this program. A larger one takes the solver long, a hotter loop
+ * only multiplies a loss that a cooler one shows, and no compiler reads undefined values. */
+bool is_fair_game(SwArena *arena, const SwProgram *program);
+
 /* With limits on size and none on time, so that a small program always gives the same answer. */
 Contest small_contest(const SwAllocator *const *allocators);
 

@@ -1,7 +1,6 @@
 /* The search for the programs on which each allocator loses the most. In the engines' programs only
  * the ladder is instrumented, so they keep an input when it reaches a new size of loss. */
 #include "core/support/arena.h"
-#include "fuzz/edit/draft.h"
 #include "fuzz/gap/ladder.h"
 #include "fuzz/gap/loss.h"
 #include "fuzz/harness/harness.h"
@@ -10,14 +9,14 @@
 #include <math.h>
 #include <string.h>
 
-/* Rung 0 is no loss. The rungs are close at first, and the last is a ratio of about 50,000. */
+/* Rung 0 is no loss. The rungs are close at first, and the last is a ratio of about 14,000. */
 static unsigned rung_of(Loss loss) {
     double doublings = fmax(log2(loss_ratio(loss)), 0);
-    return (unsigned)fmin(ceil(16 * sqrt(doublings)), RUNGS - 1);
+    return (unsigned)fmin(ceil(17 * sqrt(doublings)), RUNGS - 1);
 }
 
 bool judge_gap(SwArena *arena, const Case *input, Finding *finding) {
-    if (program_instructions(input->program) > MAX_GAP_INSTRUCTIONS)
+    if (!is_fair_game(arena, input->program))
         return true;
     Contest contest = small_contest(input->trial.allocators);
     const Loss *losses = measure_losses(arena, input->program, &contest, finding);

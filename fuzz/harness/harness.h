@@ -39,9 +39,6 @@ HarnessJudge judge_allocators, judge_checker, judge_dimacs, judge_gap, judge_mov
 /* The longest input; and the most of one that is read as genes. */
 enum { MAX_INPUT_BYTES = 16384, MAX_GENE_BYTES = 576 };
 
-/* The gap harness passes over a larger program, which takes the solver long and says no more. */
-enum { MAX_GAP_INSTRUCTIONS = 80 };
-
 /* More than any generated case takes. */
 enum { THOROUGH_STEPS = 50000000 };
 
