@@ -102,13 +102,12 @@ static bool take_lock(Campaign *campaign) {
 static const char *choose_root(Campaign *campaign) {
     const char *dir = campaign->options->dir;
     g_autoptr(GError) failure = NULL;
-    g_autofree char *path =
-        dir ? g_canonicalize_filename(dir, NULL) : g_dir_make_tmp("spillway-XXXXXX", &failure);
-    if (!path) {
+    g_autofree char *made = dir ? NULL : g_dir_make_tmp("spillway-XXXXXX", &failure);
+    if (failure) {
         sw_refuse(campaign->error, 0, "%s", failure->message);
         return NULL;
     }
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(dir ? dir : made, NULL);
     const char *root = sw_format(campaign->arena, "%s", absolute);
     campaign->temporary = dir ? NULL : root;
     const char *loose = campaign->options->findings ? campaign->options->findings : LOOSE_FINDINGS;

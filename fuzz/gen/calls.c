@@ -66,7 +66,7 @@ void gen_call(Gen *gen, Gene *gene) {
     callee->symbol = sw_build_symbol(&gen->plan->builder, names[number]);
     bool indirect = one_in(gene, 3) && allows(gen, SHAPE_INDIRECT_CALL);
     SwVar pointer = indirect ? emit_address(gen, callee->symbol) : SW_NONE;
-    SwVar arguments[MAX_ARGUMENTS];
+    SwVar arguments[MAX_ARGUMENTS] = {0};
     for (uint32_t i = 0; i < callee->argument_count; i++)
         arguments[i] = draw_source(gen, gene, callee->arguments[i]);
     emit_call(gen, gene, callee, pointer, arguments);
@@ -77,8 +77,8 @@ void gen_library_call(Gen *gen, Gene *gene) {
                          .argument_count = 1,
                          .returns[SW_INT] = true};
     SwVar low = emit_literal(gen, SW_OP_AND, draw_value(gen, gene, SW_INT), 63);
-    SwVar letter = emit_literal(gen, SW_OP_ADDL, low, '0');
-    emit_call(gen, gene, &putchar, SW_NONE, &letter);
+    SwVar arguments[MAX_ARGUMENTS] = {emit_literal(gen, SW_OP_ADDL, low, '0')};
+    emit_call(gen, gene, &putchar, SW_NONE, arguments);
 }
 
 /* Stores the argument registers below the stack arguments, and reads the last argument through a
@@ -127,7 +127,7 @@ static SwVar emit_initial(Gen *gen, Gene *gene, Cell cell) {
 
 void gen_entry(Gen *gen, Gene *gene) {
     const Prototype *prototype = &gen->plan->functions[gen->number];
-    SwVar arguments[MAX_ARGUMENTS];
+    SwVar arguments[MAX_ARGUMENTS] = {0};
     receive_arguments(gen, prototype, arguments);
     for (SwClass cls = 0; cls < SW_CLASSES; cls++) {
         uint32_t filled = 0;

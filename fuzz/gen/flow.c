@@ -55,8 +55,8 @@ static void find_dominators(Survey *survey) {
     survey->dominator[0] = 0;
     for (bool changed = true; changed;) {
         changed = false;
-        for (uint32_t place = survey->postorder.count - 1; place-- > 0;) {
-            uint32_t number = survey->postorder.at[place];
+        for (uint32_t back = 2; back <= survey->postorder.count; back++) {
+            uint32_t number = survey->postorder.at[survey->postorder.count - back];
             SwList from = sw_list(&survey->flow.predecessors, number);
             uint32_t best = SW_NONE;
             for (uint32_t i = 0; i < from.count; i++)

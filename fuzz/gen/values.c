@@ -16,7 +16,7 @@ static uint32_t draw_byte(Gene *gene) {
     uint32_t place = gene->drawn++;
     if (place < GENE_BYTES || !gene->bits)
         return gene->bits >> 8 * (place % GENE_BYTES) & 0xFF;
-    return random_next(&(Random){gene->bits + ((uint64_t)place << 56)}) & 0xFF;
+    return random_next(&(Random){gene->bits + place * (UINT64_C(1) << 56)}) & 0xFF;
 }
 
 uint32_t draw(Gene *gene, uint32_t bound) {

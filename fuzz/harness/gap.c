@@ -9,6 +9,9 @@
 #include <math.h>
 #include <string.h>
 
+/* A hard model would stall the search, or pass for a hang. Giving up can only understate a loss. */
+#define SEARCH_SECONDS 0.1
+
 /* Rung 0 is no loss. The rungs are close at first, and the last is a ratio of about 14,000. */
 static unsigned rung_of(Loss loss) {
     double doublings = fmax(log2(loss_ratio(loss)), 0);
@@ -19,6 +22,8 @@ bool judge_gap(SwArena *arena, const Case *input, Finding *finding) {
     if (!is_fair_game(arena, input->program))
         return true;
     Contest contest = small_contest(input->trial.allocators);
+    if (!input->thorough)
+        contest.solver.seconds = SEARCH_SECONDS;
     const Loss *losses = measure_losses(arena, input->program, &contest, finding);
     if (!losses)
         return !strcmp(finding->kind, KIND_REFUSED) || !strcmp(finding->kind, RULE_UNSUPPORTED);
