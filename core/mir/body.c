@@ -73,9 +73,12 @@ static bool finish_block(SwMirReader *reader, uint32_t number, bool listed) {
     SwMirBlock *block = &fn->blocks.at[number];
     block->inst_count = fn->insts.count - block->first_inst;
     bool falls = true;
+    uint32_t branches = 0;
     for (uint32_t at = block->first_inst; at < fn->insts.count; at++) {
         const SwMirInst *inst = &fn->insts.at[at];
         reader->line = inst->line;
+        if (inst->block != SW_NONE && ++branches > 2)
+            return sw_mir_refuse(reader, "a third branch in one block is not modelled");
         if (inst->block != SW_NONE && !require_edge(reader, block, inst->block, listed))
             return false;
         if (inst->kind == SW_MIR_INDIRECT && !listed)

@@ -57,7 +57,7 @@ static SwRegSet clobbers_of(const SwMirFunction *fn, const SwMirInst *mir) {
     const SwMirOperand *operands = sw_mir_operands(fn, mir);
     SwRegSet clobbers = mir->kind == SW_MIR_CALL ? sw_riscv64.call_clobbers : 0;
     for (uint32_t i = 0; i < mir->operand_count; i++)
-        if (operands[i].def && !sw_mir_is_imported(&operands[i]))
+        if (operands[i].def && !sw_mir_is_imported(mir, &operands[i]))
             clobbers |= sw_reg_bit(operands[i].reg);
     return clobbers;
 }
@@ -68,7 +68,7 @@ static bool emit_with_operands(Import *import, const SwMirInst *mir, SwInst inst
     SwOperand operands[SW_MAX_OPERANDS];
     uint8_t ties[SW_MAX_OPERANDS] = {0};
     for (uint32_t i = 0; i < mir->operand_count; i++)
-        inst.def_count += originals[i].def && sw_mir_is_imported(&originals[i]);
+        inst.def_count += originals[i].def && sw_mir_is_imported(mir, &originals[i]);
     for (uint32_t i = 0; i < mir->operand_count; i++) {
         if (originals[i].def || originals[i].undef)
             continue;
@@ -83,7 +83,7 @@ static bool emit_with_operands(Import *import, const SwMirInst *mir, SwInst inst
     for (SwRegSet rest = inst.clobbers; rest;)
         import->physical[sw_take_reg(&rest)] = SW_NONE;
     for (uint32_t i = 0, count = 0; i < mir->operand_count; i++) {
-        if (originals[i].def && sw_mir_is_imported(&originals[i])) {
+        if (originals[i].def && sw_mir_is_imported(mir, &originals[i])) {
             operands[count] = import_operand(import, &originals[i], fixed);
             operands[count++].tied = ties[i];
         }

@@ -38,7 +38,6 @@ static bool read_flag(Parse *parse, SwWord word) {
     bool undef = sw_word_is(word, "undef");
     bool dead = sw_word_is(word, "dead");
     next->def |= def;
-    next->implicit |= implicit;
     next->early |= early;
     next->undef |= undef;
     next->dead |= dead;
@@ -189,6 +188,9 @@ static bool read_word(Parse *parse, SwWord word) {
         return read_physical(parse, word);
     if (word.at[0] == '%')
         return read_percent(parse, word);
+    /* In a shape, it would pass for a register. */
+    if (word.at[0] == '_')
+        return sw_mir_unmodelled(parse->reader, "operand", word);
     if (!parse->opcode.length && isupper((unsigned char)word.at[0]))
         return read_opcode(parse, word);
     if (islower((unsigned char)word.at[0]) && read_flag(parse, word))
@@ -233,7 +235,9 @@ static SwMirKind copy_kind(const Parse *parse) {
     const SwMirOperand *operands = sw_mir_operands(parse->reader->fn, &parse->inst);
     if (!strcmp(shape, "_ = COPY $x0"))
         return SW_MIR_ZERO;
-    /* The rewriter leaves a KILL where a copy of an undefined register to itself stood. */
+    /* A KILL stands in for the spill of an undefined value, or for its copy to itself. */
+    if (!strcmp(shape, "KILL _"))
+        return SW_MIR_NOTHING;
     if (!strcmp(shape, "_ = COPY _") ||
         (!strcmp(shape, "_ = KILL _") && operands[0].reg == operands[1].reg &&
          operands[0].virtual_id == operands[1].virtual_id))
@@ -284,6 +288,8 @@ static bool finish(Parse *parse, const char *text) {
     if (parse->inst.kind == SW_MIR_UNKNOWN)
         return sw_mir_refuse(reader, "this form of %.*s is not modelled: `%.*s`",
                              SW_WORD(parse->opcode), SW_WORD(written));
+    if (parse->inst.kind == SW_MIR_NOTHING)
+        return true;
     parse->inst.text = sw_copy_text(reader->arena, written.at, written.length);
     parse->inst.shape = sw_copy_text(reader->arena, parse->shape.chars, parse->shape.length);
     SW_PUSH(reader->arena, reader->fn->insts, parse->inst);
@@ -303,7 +309,7 @@ bool sw_mir_read_inst(SwMirReader *reader, const char *text) {
     for (SwWord word; (word = sw_next_word(&cursor)).length && !is_annotation(word);) {
         if (!read_word(&parse, word))
             return false;
-        if (parse.inst.kind == SW_MIR_DEBUG)
+        if (parse.inst.kind == SW_MIR_NOTHING)
             return true;
         if (word.at[0] != ',')
             parse.last = word;

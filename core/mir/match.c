@@ -27,8 +27,8 @@ typedef struct {
     SwIds edit_lines;
     /* Constants of `before` with one shape form a chain. */
     SwMap chains;
-    SwIds firsts, upcoming; /* by chain: its first instruction, and its first not yet passed */
-    uint32_t *next_alike;   /* by instruction */
+    uint32_t *firsts, *upcoming; /* by chain: its first instruction, and its first not yet passed */
+    uint32_t *next_alike;        /* by instruction */
     /* Where we are. */
     const SwMirBlock *block;    /* of `after` */
     const SwMirInst *inst;      /* of `after` */
@@ -95,20 +95,20 @@ static const char *constant_key(const SwMirFunction *fn, const SwMirInst *inst) 
 static void chain_constants(Match *match) {
     const SwMirFunction *before = match->before;
     match->next_alike = SW_NEW(match->arena, uint32_t, before->insts.count);
-    for (uint32_t at = before->insts.count; at-- > 0;) {
+    match->firsts = SW_NEW(match->arena, uint32_t, before->insts.count);
+    match->upcoming = SW_NEW(match->arena, uint32_t, before->insts.count);
+    for (uint32_t at = before->insts.count, count = 0; at-- > 0;) {
         const char *key = constant_key(before, &before->insts.at[at]);
         if (!key)
             continue;
         uint32_t *chain = sw_map_at(match->arena, &match->chains, key, strlen(key));
         if (*chain == SW_NONE) {
-            *chain = match->firsts.count;
-            SW_PUSH(match->arena, match->firsts, SW_NONE);
+            *chain = count++;
+            match->firsts[*chain] = SW_NONE;
         }
-        match->next_alike[at] = match->firsts.at[*chain];
-        match->firsts.at[*chain] = at;
+        match->next_alike[at] = match->firsts[*chain];
+        match->firsts[*chain] = match->upcoming[*chain] = at;
     }
-    for (uint32_t i = 0; i < match->firsts.count; i++)
-        SW_PUSH(match->arena, match->upcoming, match->firsts.at[i]);
 }
 
 /* Instruction `at` of `before` stays, with the registers that the caller has set. */
@@ -124,7 +124,7 @@ static bool match_constant(Match *match) {
     SwReg reg = sw_mir_operands(match->after, match->inst)->reg;
     if (chain == SW_NONE)
         return reject(match, "remat", "the source makes no such constant");
-    uint32_t *at = &match->upcoming.at[chain];
+    uint32_t *at = &match->upcoming[chain];
     while (*at < match->next)
         *at = match->next_alike[*at];
     if (*at < match->anchor) {
@@ -132,7 +132,7 @@ static bool match_constant(Match *match) {
             reg;
         keep(match, *at);
     } else {
-        add_edit(match, SW_EDIT_REMAT, reg, match->positions[match->firsts.at[chain]]);
+        add_edit(match, SW_EDIT_REMAT, reg, match->positions[match->firsts[chain]]);
     }
     return true;
 }
@@ -154,12 +154,13 @@ static bool check_operand(const Match *match, const SwMirOperand *was, const SwM
                   sw_riscv64.reg_names[was->reg], was->bytes);
 }
 
-static bool take_registers(const Match *match, const SwMirInst *original, const SwMirOperand *are) {
+static bool take_registers(const Match *match, const SwMirInst *original, const SwMirOperand *are,
+                           uint32_t count) {
     const SwMirOperand *were = sw_mir_operands(match->before, original);
     const SwInst *inst = &match->source->insts[match->positions[match->anchor]];
     SwReg *defs = match->result->allocation->regs + inst->first_operand;
     SwReg *uses = defs + inst->def_count;
-    for (uint32_t i = 0; i < original->operand_count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         if (!check_operand(match, &were[i], &are[i]))
             return false;
         if (are[i].undef && !were[i].undef && !were[i].def)
@@ -169,7 +170,7 @@ static bool take_registers(const Match *match, const SwMirInst *original, const 
                 match->inst->text);
         if (were[i].tied && are[i].reg != are[were[i].tied - 1].reg)
             return reject(match, "tied", "two tied operands are in different registers");
-        if (sw_mir_is_imported(&were[i]))
+        if (sw_mir_is_imported(original, &were[i]))
             *(were[i].def ? defs++ : uses++) = are[i].reg;
     }
     return true;
@@ -200,11 +201,11 @@ static bool is_next_anchor(const Match *match, const char *shape) {
            !strcmp(match->before->insts.at[match->anchor].shape, shape);
 }
 
-static bool match_anchor(Match *match, const SwMirOperand *operands) {
+static bool match_anchor(Match *match, const SwMirOperand *operands, uint32_t count) {
     const SwMirInst *original = &match->before->insts.at[match->anchor];
     if (original->block != match->inst->block)
         return reject(match, "edge", "the source has `%.200s`", original->text);
-    if (!take_registers(match, original, operands))
+    if (!take_registers(match, original, operands, count))
         return false;
     if (original->kind != SW_MIR_MARKER && original->kind != SW_MIR_JUMP)
         keep(match, match->anchor);
@@ -227,7 +228,7 @@ static bool match_folded_copy(Match *match, SwLoc slot) {
     add_edit(match, SW_EDIT_MOVE, refuge, BORROWED);
     if (!spills)
         add_edit(match, SW_EDIT_MOVE, BORROWED, slot);
-    if (!match_anchor(match, &(SwMirOperand){.reg = BORROWED, .bytes = 8}))
+    if (!match_anchor(match, &(SwMirOperand){.reg = BORROWED, .bytes = 8}, 1))
         return false;
     if (spills)
         add_edit(match, SW_EDIT_MOVE, slot, BORROWED);
@@ -258,7 +259,7 @@ static bool match_inst(Match *match) {
     const SwMirInst *inst = match->inst;
     if (is_anchor(inst))
         return is_next_anchor(match, inst->shape)
-                   ? match_anchor(match, sw_mir_operands(match->after, inst))
+                   ? match_anchor(match, sw_mir_operands(match->after, inst), inst->operand_count)
                    : reject_stranger(match);
     if (constant_key(match->after, inst))
         return match_constant(match);

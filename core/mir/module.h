@@ -16,8 +16,8 @@ typedef enum {
     SW_MIR_UNKNOWN,
     SW_MIR_PLAIN,
     SW_MIR_CALL,
-    SW_MIR_MARKER, /* the start or end of a call sequence, which has no allocatable register */
-    SW_MIR_DEBUG,  /* no code; the reader drops it */
+    SW_MIR_MARKER,  /* the start or end of a call sequence, which has no allocatable register */
+    SW_MIR_NOTHING, /* no code; the reader drops it */
     /* An allocator may add and remove these. */
     SW_MIR_COPY,
     SW_MIR_ZERO, /* a copy of $x0 */
@@ -52,7 +52,7 @@ typedef struct {
     SwReg reg;
     uint8_t bytes;
     uint8_t tied; /* for a source, 1 plus the place of its result among these operands; else 0 */
-    bool def, implicit, early, undef, dead;
+    bool def, early, undef, dead;
 } SwMirOperand;
 
 typedef struct {
@@ -109,12 +109,12 @@ static inline const SwMirOperand *sw_mir_operands(const SwMirFunction *fn, const
     return inst->operand_count ? fn->operands.at + inst->first_operand : NULL;
 }
 
-/* Whether the instruction's operand is an operand of the imported one too. An undefined source
- * needs no value, and a dead implicit result is a clobber. */
-static inline bool sw_mir_is_imported(const SwMirOperand *operand) {
+/* Whether the operand is one of the imported instruction too. An undefined source needs no value,
+ * and a call's dead result is a clobber. */
+static inline bool sw_mir_is_imported(const SwMirInst *inst, const SwMirOperand *operand) {
     if (!operand->def)
         return !operand->undef;
-    return !(operand->dead && operand->implicit && !operand->early && operand->reg != SW_NO_REG);
+    return inst->kind != SW_MIR_CALL || !operand->dead || operand->virtual_id != SW_NONE;
 }
 
 /* NULL if there is none. */

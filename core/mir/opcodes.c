@@ -18,7 +18,7 @@ static const struct {
     {SW_MIR_SPILL, 8, "SD FSD "},
     {SW_MIR_SPILL, 4, "FSW "},
     {SW_MIR_MARKER, 0, "ADJCALLSTACKDOWN ADJCALLSTACKUP "},
-    {SW_MIR_DEBUG, 0, "DBG_* "},
+    {SW_MIR_NOTHING, 0, "DBG_* "},
     {SW_MIR_CALL, 0, "PseudoCALL PseudoCALLIndirect "},
     {SW_MIR_BRANCH, 0, "BEQ BNE BLT BGE BLTU BGEU "},
     {SW_MIR_JUMP, 0, "PseudoBR "},

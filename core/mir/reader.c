@@ -24,7 +24,9 @@ static const char *skip_blanks(const char *at) {
 
 SwWord sw_next_word(const char **cursor) {
     const char *start = skip_blanks(*cursor);
-    const char *at = start + (*start == ',');
+    /* A comment that never closes is one word. */
+    const char *at =
+        start[0] == '/' && start[1] == '*' ? start + strlen(start) : start + (*start == ',');
     char quote = 0;
     for (int depth = 0; *start != ',' && *at; at++) {
         if (quote)

@@ -75,7 +75,7 @@ bool sw_mir_read_function(SwMirReader *reader, SwMirSpan document, const SwMap *
 
 bool sw_mir_read_body(SwMirReader *reader, SwMirSpan body);
 
-/* Appends the instruction on the current line, unless it is debug information. */
+/* Appends the instruction on the current line, unless it stands for no code. */
 bool sw_mir_read_inst(SwMirReader *reader, const char *text);
 
 /* What a function's attributes ask of the frame pointer. */

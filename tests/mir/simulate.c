@@ -1,0 +1,136 @@
+#include "tests/mir/simulate.h"
+
+#include "core/support/set.h"
+#include "core/target/riscv64.h"
+
+#include <glib.h>
+#include <string.h>
+
+enum { WALKS = 60, BLOCKS_IN_A_WALK = 30 };
+
+/* Zeroed, it is rubbish. Values that were live on entry have no width yet. */
+typedef struct {
+    uint64_t id;
+    uint8_t bytes;
+} Value;
+
+typedef struct {
+    const SwMirFunction *fn;
+    Value regs[SW_REGS];
+    Value *virtuals, *slots;
+    uint32_t at, end;
+} Machine;
+
+static Value *cell(Machine *machine, const SwMirOperand *operand) {
+    return operand->virtual_id == SW_NONE ? &machine->regs[operand->reg]
+                                          : &machine->virtuals[operand->virtual_id];
+}
+
+static Value at_width(Value value, uint8_t bytes) {
+    return !value.bytes || value.bytes == bytes ? (Value){value.id, bytes} : (Value){0};
+}
+
+static Value constant(const char *shape) { return (Value){1ULL << 40 | g_str_hash(shape), 8}; }
+
+/* Returns false at an instruction that no allocator adds or removes. */
+static bool run_movable(Machine *machine, const SwMirInst *inst) {
+    const SwMirOperand *operands = sw_mir_operands(machine->fn, inst);
+    switch (inst->kind) {
+    case SW_MIR_COPY:
+        *cell(machine, operands) = at_width(*cell(machine, operands + 1), operands->bytes);
+        return true;
+    case SW_MIR_ZERO:
+    case SW_MIR_REMAT:
+        *cell(machine, operands) = constant(inst->shape);
+        return true;
+    case SW_MIR_RELOAD:
+        *cell(machine, operands) = at_width(machine->slots[inst->slot], inst->bytes);
+        return true;
+    case SW_MIR_SPILL:
+        machine->slots[inst->slot] =
+            operands ? at_width(*cell(machine, operands), inst->bytes) : constant("_ = COPY $x0");
+        if (machine->fn->objects.at[inst->slot].size < inst->bytes)
+            memset(machine->slots, 0, machine->fn->objects.count * sizeof(Value));
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* NULL at the end of the block. */
+static const SwMirInst *run_to_anchor(Machine *machine) {
+    while (machine->at < machine->end) {
+        const SwMirInst *inst = &machine->fn->insts.at[machine->at++];
+        if (!run_movable(machine, inst))
+            return inst;
+    }
+    return NULL;
+}
+
+static void write_results(Machine *machine, const SwMirInst *inst, uint64_t id) {
+    const SwMirOperand *operands = sw_mir_operands(machine->fn, inst);
+    for (SwRegSet rest = inst->kind == SW_MIR_CALL ? sw_riscv64.call_clobbers : 0; rest;)
+        machine->regs[sw_take_reg(&rest)] = (Value){0};
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        if (operands[i].def)
+            *cell(machine, &operands[i]) = (Value){id + i, operands[i].bytes};
+}
+
+static bool operands_differ(Machine *before, const SwMirOperand *was, Machine *after,
+                            const SwMirOperand *is) {
+    if (was->virtual_id == SW_NONE && was->reg != is->reg)
+        return true;
+    return !was->def &&
+           at_width(*cell(before, was), was->bytes).id != at_width(*cell(after, is), is->bytes).id;
+}
+
+static bool block_differs(Machine *before, Machine *after, uint64_t *id) {
+    for (const SwMirInst *was; (was = run_to_anchor(before));) {
+        const SwMirInst *is = run_to_anchor(after);
+        for (uint32_t i = 0; i < was->operand_count; i++)
+            if (operands_differ(before, sw_mir_operands(before->fn, was) + i, after,
+                                sw_mir_operands(after->fn, is) + i))
+                return true;
+        *id += SW_MAX_OPERANDS;
+        write_results(before, was, *id);
+        write_results(after, is, *id);
+    }
+    return run_to_anchor(after) != NULL;
+}
+
+static Machine new_machine(SwArena *arena, const SwMirFunction *fn) {
+    Machine machine = {.fn = fn,
+                       .virtuals = SW_NEW(arena, Value, fn->virtuals.count),
+                       .slots = SW_NEW(arena, Value, fn->objects.count)};
+    for (SwReg reg = 0; reg < SW_REGS; reg++)
+        machine.regs[reg].id = 1U + reg;
+    return machine;
+}
+
+static void enter(Machine *machine, uint32_t number) {
+    machine->at = machine->fn->blocks.at[number].first_inst;
+    machine->end = machine->at + machine->fn->blocks.at[number].inst_count;
+}
+
+static bool walk_differs(Machine before, Machine after, GRand *random) {
+    uint64_t id = SW_REGS;
+    for (uint32_t step = 0, number = 0; step < BLOCKS_IN_A_WALK; step++) {
+        const SwMirBlock *block = &before.fn->blocks.at[number];
+        enter(&before, number);
+        enter(&after, number);
+        if (block_differs(&before, &after, &id))
+            return true;
+        if (!block->edges.count)
+            break;
+        number = block->edges.at[g_rand_int(random) % block->edges.count].to;
+    }
+    return false;
+}
+
+bool mir_runs_differ(SwArena *arena, const SwMirFunction *before, const SwMirFunction *after) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int walk = 0; walk < WALKS; walk++)
+        if (walk_differs(new_machine(arena, before), new_machine(arena, after), random))
+            return true;
+    return false;
+}
