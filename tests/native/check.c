@@ -63,12 +63,17 @@ Test(native_check, gcc_s_build_differs) {
                 "\"ours\\n\", not \"theirs\\n\"");
 }
 
-/* The interpreter has no files. */
+Test(native_check, a_new_file_stays_out_of_our_folder) {
+    assert_says("a.c", "#include <stdio.h>\nint main(void) { return !fopen(\"new\", \"wx\"); }", 0,
+                "same as the interpreter and GCC");
+    cr_assert_not(g_file_test("new", G_FILE_TEST_EXISTS));
+}
+
+/* The interpreter sees none of the host's files. */
 Test(native_check, the_interpreter_differs) {
-    assert_says("a.c", "#include <stdio.h>\nint main(void) { return !fopen(\"new\", \"wx\"); }", 1,
+    assert_says("a.c", "#include <stdio.h>\nint main(void) { return !fopen(\".\", \"r\"); }", 1,
                 "differs from the interpreter's, but agrees with GCC's: it exits with 0, and the "
                 "other exits with 1");
-    cr_assert_not(g_file_test("new", G_FILE_TEST_EXISTS));
 }
 
 Test(native_check, one_reference_is_enough) {

@@ -2,6 +2,7 @@
 #include "oracles/interp/libc/library.h"
 
 #include "core/support/set.h"
+#include "oracles/interp/libc/stream.h"
 
 #include <stdlib.h>
 
@@ -9,9 +10,9 @@
 #define CALL_STEPS 8
 
 const SwBuiltin *sw_find_builtin(const char *name) {
-    static const SwBuiltin *const tables[] = {sw_printf_h, sw_string_h, sw_stdlib_h, sw_stdio_h,
-                                              sw_math_h,   sw_strto_h,  sw_ctype_h,  sw_scanf_h,
-                                              sw_setjmp_h, sw_time_h,   sw_random_h, sw_complex_h};
+    static const SwBuiltin *const tables[] = {
+        sw_printf_h, sw_string_h, sw_stdlib_h, sw_stdio_h,  sw_math_h,    sw_strto_h, sw_ctype_h,
+        sw_scanf_h,  sw_setjmp_h, sw_time_h,   sw_random_h, sw_complex_h, sw_files_h, sw_signal_h};
     for (size_t i = 0; i < SW_COUNT(tables); i++)
         for (const SwBuiltin *builtin = tables[i]; builtin->name; builtin++)
             if (!strcmp(builtin->name, name))
@@ -150,6 +151,7 @@ void sw_release_library(SwLibrary *library) {
     free(library->jumps);
     free(library->jump_values);
     free(library->buffer);
+    sw_release_streams(library->streams);
 }
 
 uint64_t sw_owned(SwMachine *m, SwOwned object, uint64_t size) {

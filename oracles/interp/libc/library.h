@@ -1,5 +1,5 @@
 /* The C library that programs call, as Alpha's glibc lays it out. Each header has a file, which
- * ends with its table of functions. None of them reaches a file, the clock or the environment. */
+ * ends with its table of functions. None reaches the host's files, clock or environment. */
 #ifndef SW_INTERP_LIBC_LIBRARY_H
 #define SW_INTERP_LIBC_LIBRARY_H
 
@@ -11,7 +11,9 @@ enum {
     SW_EBADF = 9,
     SW_EDEADLK = 11,
     SW_ENOMEM = 12,
+    SW_EEXIST = 17,
     SW_EINVAL = 22,
+    SW_EMFILE = 24,
     SW_ESPIPE = 29,
     SW_EDOM = 33,
     SW_ERANGE = 34,
@@ -23,6 +25,8 @@ enum {
 };
 
 #define SW_EOF UINT64_MAX
+
+enum { SW_SIGNALS = 65 };
 
 /* How a function's result travels. */
 typedef enum {
@@ -50,7 +54,7 @@ typedef struct SwBuiltin {
 
 extern const SwBuiltin sw_complex_h[], sw_ctype_h[], sw_math_h[], sw_printf_h[], sw_scanf_h[],
     sw_random_h[], sw_setjmp_h[], sw_stdio_h[], sw_stdlib_h[], sw_string_h[], sw_strto_h[],
-    sw_time_h[];
+    sw_time_h[], sw_files_h[], sw_signal_h[];
 
 /* Objects that the library makes when they are first asked for. */
 typedef enum {
@@ -70,12 +74,9 @@ typedef enum {
 typedef struct SwLibrary {
     uint64_t owned[SW_OWN_COUNT];
     uint64_t second_result;
-    const char *input; /* what is at hand of standard input; NULL before the first read */
-    size_t input_left;
-    char *input_buffer; /* for the `read` option */
-
-    SW_VEC(uint8_t) unread; /* by ungetc, last first */
-    uint64_t next_token;    /* of strtok */
+    struct SwStreams *streams; /* NULL until the first is used */
+    uint64_t signal_handlers[SW_SIGNALS];
+    uint64_t next_token; /* of strtok */
     SW_VEC(uint64_t) exit_handlers;
     uint32_t random[31], random_at;
     uint64_t random48;
@@ -153,14 +154,7 @@ uint64_t sw_fail(SwMachine *m, int error, uint64_t result);
 int sw_errno(SwMachine *m);
 const char *sw_error_text(SwMachine *m, int error);
 
-/* 0, 1 or 2 for a FILE pointer. */
-int sw_stream_of(SwMachine *m, uint64_t file);
-
-/* Fails, with errno set, unless the stream is 1 or 2. */
-bool sw_put_bytes(SwMachine *m, int stream, const void *bytes, size_t length);
-
-/* The next byte of standard input, or -1; and its undoing. */
-int sw_read_byte(SwMachine *m);
-void sw_unread_byte(SwMachine *m, int byte);
+/* Runs the handler of SIGABRT. If that returns, the caller stops the run. */
+void sw_begin_abort(SwMachine *m);
 
 #endif

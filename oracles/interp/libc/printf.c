@@ -1,5 +1,6 @@
 /* The printf family. Formats are read here; the host only ever turns a number into digits. */
 #include "oracles/interp/libc/format.h"
+#include "oracles/interp/libc/stream.h"
 
 #include <ctype.h>
 #include <stdio.h>

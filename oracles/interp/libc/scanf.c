@@ -1,12 +1,14 @@
 /* The scanf family. A field is gathered in the library's buffer, and then converted. */
 #include "oracles/interp/libc/format.h"
+#include "oracles/interp/libc/stream.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
 typedef struct {
     SwMachine *m;
-    uint64_t string; /* the address of the text; 0 for standard input */
+    uint64_t string; /* the address of the text; or 0, to read `stream` */
+    int stream;
     SwVarargs args;
     uint64_t consumed;
     size_t length, width; /* of the field so far, and at most */
@@ -18,15 +20,15 @@ static int peek(Scanner *s) {
         int byte = (int)sw_peek(s->m, s->string + s->consumed, 1);
         return byte ? byte : -1;
     }
-    int byte = sw_read_byte(s->m);
-    sw_unread_byte(s->m, byte);
+    int byte = sw_read_byte(s->m, s->stream);
+    sw_unread_byte(s->m, s->stream, byte);
     return byte;
 }
 
 static void advance(Scanner *s) {
     sw_spend(s->m, 1);
     if (!s->string)
-        sw_read_byte(s->m);
+        sw_read_byte(s->m, s->stream);
     s->consumed++;
 }
 
@@ -227,10 +229,12 @@ static bool follow(Scanner *s, const char **format, uint64_t *assigned) {
 
 enum { PLAIN, WITH_LIST };
 
-static uint64_t scan(SwMachine *m, uint64_t string, uint32_t position) {
+static uint64_t scan(SwMachine *m, uint64_t string, int stream, uint32_t position) {
+    if (!string && !sw_can_read(m, stream))
+        return SW_EOF;
     uint64_t address = sw_arg(m, position);
     SwVarargs args = sw_varargs(m, position + 1, m->builtin->variant == WITH_LIST);
-    Scanner s = {.m = m, .string = string, .args = args};
+    Scanner s = {.m = m, .string = string, .stream = stream, .args = args};
     uint64_t assigned = 0;
     /* The string is found anew each time, since an assignment may have written over its end. */
     for (const char *start = sw_string(m, address); *start; start = sw_string(m, address)) {
@@ -242,15 +246,13 @@ static uint64_t scan(SwMachine *m, uint64_t string, uint32_t position) {
     return assigned;
 }
 
-static uint64_t do_scanf(SwMachine *m) { return scan(m, 0, 0); }
+static uint64_t do_scanf(SwMachine *m) { return scan(m, 0, 0, 0); }
 
-static uint64_t do_fscanf(SwMachine *m) {
-    return sw_stream_of(m, sw_arg(m, 0)) ? sw_fail(m, SW_EBADF, SW_EOF) : scan(m, 0, 1);
-}
+static uint64_t do_fscanf(SwMachine *m) { return scan(m, 0, sw_stream_of(m, sw_arg(m, 0)), 1); }
 
 static uint64_t do_sscanf(SwMachine *m) {
     sw_readable(m, sw_arg(m, 0), 1);
-    return scan(m, sw_arg(m, 0), 1);
+    return scan(m, sw_arg(m, 0), 0, 1);
 }
 
 #define FAMILY(name, run)                                                                          \

@@ -1,34 +1,16 @@
-/* <stdio.h>, but for printf and scanf. There are three streams, none buffered, and no files. */
-#include "oracles/interp/libc/library.h"
-
-/* glibc's inline getc_unlocked and putc_unlocked look inside a FILE. Finding it all zero, they
- * call __uflow and __overflow; its feof_unlocked tests one flag. */
-#define FILE_BYTES 216ULL
-#define FILE_AT_END 0x10
-#define STREAMS 3
-#define READ_BYTES 4096
-
-static uint64_t file_of(SwMachine *m, int stream) {
-    return sw_owned(m, SW_OWN_FILES, STREAMS * FILE_BYTES) + (uint64_t)stream * FILE_BYTES;
-}
+/* <stdio.h>: the input and output of characters, lines and blocks. */
+#include "oracles/interp/libc/stream.h"
 
 uint64_t sw_library_variable(SwMachine *m, uint32_t symbol) {
-    static const char *const names[STREAMS] = {"stdin", "stdout", "stderr"};
-    for (int stream = 0; stream < STREAMS; stream++) {
+    static const char *const names[SW_STANDARD_STREAMS] = {"stdin", "stdout", "stderr"};
+    for (int stream = 0; stream < SW_STANDARD_STREAMS; stream++) {
         if (strcmp(m->program->symbols[symbol].name, names[stream]) != 0)
             continue;
         uint64_t address = sw_new_static(m, 8, 8, symbol, true);
-        sw_poke(m, address, file_of(m, stream), 8);
+        sw_poke(m, address, sw_file_pointer(m, stream), 8);
         return address;
     }
     return 0;
-}
-
-int sw_stream_of(SwMachine *m, uint64_t file) {
-    for (int stream = 0; stream < STREAMS; stream++)
-        if (file == file_of(m, stream))
-            return stream;
-    sw_stop(m, SW_RUN_TRAPPED, "0x%llx is not an open stream", (unsigned long long)file);
 }
 
 static int stream_arg(SwMachine *m, uint32_t position) {
@@ -36,13 +18,6 @@ static int stream_arg(SwMachine *m, uint32_t position) {
 }
 
 /* ---- Output ---- */
-
-bool sw_put_bytes(SwMachine *m, int stream, const void *bytes, size_t length) {
-    if (stream != 1 && stream != 2)
-        return sw_fail(m, SW_EBADF, false);
-    sw_write_stream(m, stream, bytes, length);
-    return true;
-}
 
 static bool put_text(SwMachine *m, int stream, const char *text) {
     return sw_put_bytes(m, stream, text, strlen(text));
@@ -92,58 +67,11 @@ static uint64_t do_perror(SwMachine *m) {
 
 /* ---- Input ---- */
 
-static bool is_at_end(SwMachine *m, int stream) {
-    return sw_peek(m, file_of(m, stream), 4) & FILE_AT_END;
-}
-
-static void set_at_end(SwMachine *m, bool at_end) {
-    sw_poke(m, file_of(m, 0), at_end ? FILE_AT_END : 0, 4);
-}
-
-static bool refill(SwMachine *m, SwLibrary *library) {
-    const SwRunOptions *options = m->options;
-    if (!library->input && options->input && options->input_length) {
-        library->input = options->input;
-        library->input_left = options->input_length;
-    } else if (options->read && !is_at_end(m, 0)) {
-        if (!library->input_buffer)
-            library->input_buffer = SW_NEW(m->arena, char, READ_BYTES);
-        library->input = library->input_buffer;
-        library->input_left = options->read(options->context, library->input_buffer, READ_BYTES);
-    }
-    return library->input_left;
-}
-
-int sw_read_byte(SwMachine *m) {
-    SwLibrary *library = sw_library(m);
-    sw_spend(m, 1);
-    if (library->unread.count)
-        return library->unread.at[--library->unread.count];
-    if (!library->input_left && !refill(m, library)) {
-        set_at_end(m, true);
-        return -1;
-    }
-    library->input_left--;
-    return (uint8_t)*library->input++;
-}
-
-void sw_unread_byte(SwMachine *m, int byte) {
-    SwLibrary *library = sw_library(m);
-    if (byte < 0)
-        return;
-    if (library->unread.count == library->unread.room)
-        sw_claim(m, 2ULL * library->unread.room);
-    SW_PUSH(m->arena, library->unread, (uint8_t)byte);
-    set_at_end(m, false);
-}
-
-static bool is_input(SwMachine *m, int stream) { return !stream || sw_fail(m, SW_EBADF, false); }
-
 /* Reads into the buffer, up to `limit` bytes or through `last`, and returns the count. */
-static uint64_t read_run(SwMachine *m, uint64_t limit, int last) {
+static uint64_t read_run(SwMachine *m, int stream, uint64_t limit, int last) {
     uint64_t count = 0;
     while (count < limit) {
-        int byte = sw_read_byte(m);
+        int byte = sw_read_byte(m, stream);
         if (byte < 0)
             break;
         sw_buffer(m, count + 1)[count] = (char)byte;
@@ -154,46 +82,51 @@ static uint64_t read_run(SwMachine *m, uint64_t limit, int last) {
     return count;
 }
 
-static uint64_t read_into(SwMachine *m, uint64_t address, uint64_t limit) {
-    uint64_t count = read_run(m, limit, -1);
+static uint64_t read_into(SwMachine *m, int stream, uint64_t address, uint64_t limit) {
+    uint64_t count = read_run(m, stream, limit, -1);
     memcpy(sw_writable(m, address, count), sw_buffer(m, count), count);
     return count;
 }
 
-static uint64_t do_getchar(SwMachine *m) { return (uint64_t)sw_read_byte(m); }
-
-static uint64_t do_fgetc(SwMachine *m) {
-    return is_input(m, stream_arg(m, 0)) ? do_getchar(m) : SW_EOF;
+static uint64_t get_byte(SwMachine *m, int stream) {
+    return sw_can_read(m, stream) ? (uint64_t)sw_read_byte(m, stream) : SW_EOF;
 }
 
+static uint64_t do_getchar(SwMachine *m) { return get_byte(m, 0); }
+static uint64_t do_fgetc(SwMachine *m) { return get_byte(m, stream_arg(m, 0)); }
+
 static uint64_t do_ungetc(SwMachine *m) {
-    if (sw_int_arg(m, 0) == -1 || !is_input(m, stream_arg(m, 1)))
+    int stream = stream_arg(m, 1);
+    if (sw_int_arg(m, 0) == -1 || !sw_can_read(m, stream))
         return SW_EOF;
-    sw_unread_byte(m, (uint8_t)sw_arg(m, 0));
+    sw_unread_byte(m, stream, (uint8_t)sw_arg(m, 0));
     return (uint8_t)sw_arg(m, 0);
 }
 
 static uint64_t do_fgets(SwMachine *m) {
     int room = sw_int_arg(m, 1);
-    if (room <= 0 || !is_input(m, stream_arg(m, 2)))
+    int stream = stream_arg(m, 2);
+    if (room <= 0 || !sw_can_read(m, stream))
         return 0;
-    uint64_t count = read_run(m, (uint64_t)room - 1, '\n');
+    uint64_t count = read_run(m, stream, (uint64_t)room - 1, '\n');
     return count || room == 1 ? sw_put_string(m, sw_arg(m, 0), sw_buffer(m, count), count) : 0;
 }
 
 static uint64_t do_fread(SwMachine *m) {
     uint64_t size = sw_arg(m, 1);
-    if (!size || !is_input(m, stream_arg(m, 3)))
+    int stream = stream_arg(m, 3);
+    if (!size || !sw_can_read(m, stream))
         return 0;
-    return read_into(m, sw_arg(m, 0), size * sw_arg(m, 2)) / size;
+    return read_into(m, stream, sw_arg(m, 0), size * sw_arg(m, 2)) / size;
 }
 
 static uint64_t do_read(SwMachine *m) {
-    return is_input(m, sw_int_arg(m, 0)) ? read_into(m, sw_arg(m, 1), sw_arg(m, 2)) : SW_EOF;
+    int stream = sw_int_arg(m, 0);
+    return sw_can_read(m, stream) ? read_into(m, stream, sw_arg(m, 1), sw_arg(m, 2)) : SW_EOF;
 }
 
 static uint64_t read_line(SwMachine *m, int last, int stream) {
-    uint64_t count = is_input(m, stream) ? read_run(m, UINT64_MAX, last) : 0;
+    uint64_t count = sw_can_read(m, stream) ? read_run(m, stream, UINT64_MAX, last) : 0;
     uint64_t line = sw_peek(m, sw_arg(m, 0), 8);
     if (!count)
         return SW_EOF;
@@ -216,10 +149,11 @@ static uint64_t do_getdelim(SwMachine *m) {
 
 /* ---- The state of streams ---- */
 
-static uint64_t do_feof(SwMachine *m) { return is_at_end(m, stream_arg(m, 0)); }
+static uint64_t do_feof(SwMachine *m) { return sw_has_flag(m, stream_arg(m, 0), SW_FILE_AT_END); }
+static uint64_t do_ferror(SwMachine *m) { return sw_has_flag(m, stream_arg(m, 0), SW_FILE_FAILED); }
 
 static uint64_t do_clearerr(SwMachine *m) {
-    sw_poke(m, file_of(m, stream_arg(m, 0)), 0, 4);
+    sw_set_flags(m, stream_arg(m, 0), SW_FILE_AT_END | SW_FILE_FAILED, false);
     return 0;
 }
 
@@ -231,16 +165,6 @@ static uint64_t check_stream(SwMachine *m) {
 }
 
 static uint64_t do_fflush(SwMachine *m) { return sw_arg(m, 0) ? check_stream(m) : 0; }
-
-/* The variant is the result. */
-static uint64_t no_such_file(SwMachine *m) {
-    return sw_fail(m, SW_ENOENT, (uint64_t)m->builtin->variant);
-}
-
-static uint64_t cannot_seek(SwMachine *m) {
-    check_stream(m);
-    return sw_fail(m, SW_ESPIPE, SW_EOF);
-}
 
 #define AND_UNLOCKED(name, run, returns)                                                           \
     SW_BUILTIN(name, run, returns), SW_BUILTIN(name "_unlocked", run, returns)
@@ -268,24 +192,13 @@ const SwBuiltin sw_stdio_h[] = {
     SW_BUILTIN("getdelim", do_getdelim, LONG),
     SW_BUILTIN("__getdelim", do_getdelim, LONG),
     AND_UNLOCKED("feof", do_feof, INT),
-    AND_UNLOCKED("ferror", check_stream, INT),
+    AND_UNLOCKED("ferror", do_ferror, INT),
     AND_UNLOCKED("clearerr", do_clearerr, VOID),
     AND_UNLOCKED("fileno", do_fileno, INT),
-    SW_BUILTIN("fclose", check_stream, INT),
     SW_BUILTIN("setvbuf", check_stream, INT),
     SW_BUILTIN("setbuf", check_stream, VOID),
     SW_BUILTIN("setlinebuf", check_stream, VOID),
     SW_BUILTIN("flockfile", check_stream, VOID),
     SW_BUILTIN("funlockfile", check_stream, VOID),
-    SW_BUILTIN("fseek", cannot_seek, INT),
-    SW_BUILTIN("ftell", cannot_seek, LONG),
-    SW_BUILTIN("rewind", cannot_seek, VOID),
-    SW_VARIANT("fopen", no_such_file, LONG, 0),
-    SW_VARIANT("fopen64", no_such_file, LONG, 0),
-    SW_VARIANT("freopen", no_such_file, LONG, 0),
-    SW_VARIANT("tmpfile", no_such_file, LONG, 0),
-    SW_VARIANT("open", no_such_file, INT, -1),
-    SW_VARIANT("remove", no_such_file, INT, -1),
-    SW_VARIANT("rename", no_such_file, INT, -1),
     {0},
 };

@@ -166,11 +166,6 @@ void sw_exit(SwMachine *m, uint64_t result) {
 static uint64_t do_exit(SwMachine *m) { sw_exit(m, sw_sext32(sw_arg(m, 0))); }
 static uint64_t exit_at_once(SwMachine *m) { sw_stop_exited(m, sw_sext32(sw_arg(m, 0))); }
 
-static uint64_t do_abort(SwMachine *m) {
-    m->run.aborted = true;
-    sw_stop(m, SW_RUN_TRAPPED, "the program aborted");
-}
-
 static uint64_t do_atexit(SwMachine *m) {
     SwLibrary *library = sw_library(m);
     if (library->exit_handlers.count == library->exit_handlers.room)
@@ -180,9 +175,12 @@ static uint64_t do_atexit(SwMachine *m) {
 }
 
 static uint64_t do_assert_fail(SwMachine *m) {
-    m->run.aborted = true;
-    sw_stop(m, SW_RUN_TRAPPED, "the assertion `%s' failed, at %s:%d", sw_string(m, sw_arg(m, 0)),
-            sw_string(m, sw_arg(m, 1)), sw_int_arg(m, 2));
+    uint64_t condition = sw_arg(m, 0);
+    uint64_t file = sw_arg(m, 1);
+    int line = sw_int_arg(m, 2);
+    sw_begin_abort(m);
+    sw_stop(m, SW_RUN_TRAPPED, "the assertion `%s' failed, at %s:%d", sw_string(m, condition),
+            sw_string(m, file), line);
 }
 
 /* ---- The surroundings ---- */
@@ -227,7 +225,6 @@ const SwBuiltin sw_stdlib_h[] = {
     SW_BUILTIN("_Exit", exit_at_once, VOID),
     SW_BUILTIN("quick_exit", exit_at_once, VOID),
     SW_BUILTIN("atexit", do_atexit, INT),
-    SW_BUILTIN("abort", do_abort, VOID),
     SW_BUILTIN("__assert_fail", do_assert_fail, VOID),
     SW_BUILTIN("__errno_location", do_errno_location, LONG),
     SW_BUILTIN("getenv", nothing, LONG),
