@@ -41,7 +41,7 @@ static void send_script(void *channel, const char *name, const char *script) {
 /* The child ends here, which frees everything. */
 static void work(void *context, SwChannel *channel) {
     const Job *job = context;
-    SwSmt smt = sw_smt_open(SW_SMT_EQUALITIES, 0);
+    SwSmt smt = job->opinion->smt;
     smt.scribe = job->opinion->script_path ? send_script : NULL;
     smt.scribe_context = channel;
     SwError error = {0};
@@ -66,8 +66,10 @@ bool smt_verify(SmtOpinion *opinion, const Options *options, const SwFunction *s
                 const SwFunction *allocated, json_t *json, SwError *error) {
     if (!opinion->wanted)
         return true;
-    if (!opinion->script.chars)
+    if (!opinion->smt.z3) {
+        opinion->smt = sw_smt_open(SW_SMT_EQUALITIES, 0);
         opinion->script = sw_text_new(options->arena);
+    }
     Job job = {.opinion = opinion, .source = source, .allocated = allocated, .error = error};
     SwChildJob child = {work, receive, &job, options->timeout, SW_SOLVER_MEMORY};
     SwArena *scratch = cli_arena();
@@ -81,7 +83,9 @@ bool smt_verify(SmtOpinion *opinion, const Options *options, const SwFunction *s
     return job.proved;
 }
 
-int smt_finish(const SmtOpinion *opinion) {
+int smt_finish(SmtOpinion *opinion) {
+    if (opinion->smt.z3)
+        sw_smt_close(&opinion->smt);
     SwError error;
     const char *script = opinion->script.chars ? opinion->script.chars : "";
     if (!opinion->script_path ||

@@ -4,11 +4,13 @@
 
 #include "cli/options.h"
 #include "core/support/text.h"
+#include "oracles/smt/solver.h"
 
 typedef struct {
     bool wanted;
     const char *script_path; /* from --smtlib; or NULL */
     SwText script;
+    SwSmt smt; /* opening it takes longer than most proofs, so each child inherits this one */
 } SmtOpinion;
 
 /* --smt and --smtlib. The parser's input is a zeroed SmtOpinion. */
@@ -19,7 +21,7 @@ extern const struct argp smt_argp;
 bool smt_verify(SmtOpinion *opinion, const Options *options, const SwFunction *source,
                 const SwFunction *allocated, json_t *json, SwError *error);
 
-/* Writes the file that --smtlib names, if any, and returns an exit code. */
-int smt_finish(const SmtOpinion *opinion);
+/* Closes the solver, writes the file that --smtlib names, if any, and returns an exit code. */
+int smt_finish(SmtOpinion *opinion);
 
 #endif
