@@ -2,6 +2,7 @@
 #include "cli/judged.h"
 #include "cli/llvm.h"
 #include "cli/table.h"
+#include "cli/verify_smt.h"
 #include "core/target/riscv64.h"
 #include "oracles/checker/program.h"
 
@@ -9,6 +10,7 @@
 
 typedef struct {
     Options options;
+    SmtOpinion smt;
     Input before, after;
     uint32_t *counterparts; /* by symbol of `before` */
     const SwMirModule *mir; /* in place of those and `after`, when AFTER is MIR */
@@ -24,14 +26,29 @@ static void record(Verification *verification, const SwError *error) {
     verification->code = cli_worse(verification->code, cli_report(path, error));
 }
 
+static SwFunction *counterpart(const Verification *verification, uint32_t symbol) {
+    return verification->after.program->symbols[verification->counterparts[symbol]].function;
+}
+
 /* The checked function that AFTER has for the problem, or NULL. */
 static SwFunction *check_function(const Verification *verification, SwArena *arena,
                                   const SwProblem *problem, uint32_t symbol, SwError *error) {
     if (verification->mir)
         return check_mir_function(arena, problem, verification->mir, error);
-    SwFunction *allocated =
-        verification->after.program->symbols[verification->counterparts[symbol]].function;
+    SwFunction *allocated = counterpart(verification, symbol);
     return sw_check(arena, problem->function, allocated, problem->regs, error) ? allocated : NULL;
+}
+
+/* `allocated` is NULL for MIR that has already been rejected. */
+static void ask_z3(Verification *verification, const SwFunction *source,
+                   const SwFunction *allocated, json_t *json) {
+    SwError error;
+    if (!allocated ||
+        smt_verify(&verification->smt, &verification->options, source, allocated, json, &error))
+        return;
+    record(verification, &error);
+    if (error.status == SW_FINDING)
+        json_object_set_new(json, "verdict", json_string("wrong"));
 }
 
 static void verify_function(Verification *verification, uint32_t symbol) {
@@ -52,6 +69,8 @@ static void verify_function(Verification *verification, uint32_t symbol) {
         record(verification, &error);
         json = json_pack("{ss}", "verdict", error.status == SW_FINDING ? "wrong" : "refused");
     }
+    ask_z3(verification, problem.function,
+           verification->mir ? judged.allocated : counterpart(verification, symbol), json);
     json_object_set_new(json, "name", cli_json_text(problem.function->name));
     json_array_append_new(verification->functions, json);
     sw_arena_free(arena);
@@ -94,6 +113,7 @@ static int report(Verification *verification) {
     verification->functions = json_array();
     verification->findings = json_array();
     verify_program(verification);
+    verification->code = cli_worse(verification->code, smt_finish(&verification->smt));
     json_t *json = json_pack("{sb so so so}", "correct", verification->code == EXIT_WELL, "weights",
                              weights_json(options->weights), "functions", verification->functions,
                              "findings", verification->findings);
@@ -106,8 +126,9 @@ static int report(Verification *verification) {
     }
     json_decref(json);
     if (verification->code == EXIT_WELL)
-        printf("%s: correct. Functions: %u. Spill cost: %.1f (%s).\n",
+        printf("%s: correct%s. Functions: %u. Spill cost: %.1f (%s).\n",
                table_name(options->arena, options->files.at[1]),
+               verification->smt.wanted ? ", and proved equal by Z3" : "",
                verification->before.functions.count, verification->totals.spill_cost,
                weights_text(options->arena, options->weights));
     if (verification->code == EXIT_WELL && unseen)
@@ -144,12 +165,14 @@ int command_verify(int argc, char **argv) {
     static const Usage usage = {
         .arguments = "BEFORE AFTER",
         .about = "Proves that AFTER is a correct allocation of BEFORE, or shows what is wrong.\v"
-                 "Examples: spillway verify program.c after.sir\n"
+                 "Examples: spillway verify --smt program.c after.sir\n"
                  "          spillway verify before.mir after.mir",
         .groups = WITH_INPUT | WITH_REGS | WITH_COST | WITH_FUNCTION | WITH_TIMEOUT | WITH_JSON,
         .min_files = 2,
-        .max_files = 2};
-    Verification verification = {.options = parse_options(&usage, argc, argv, NULL)};
+        .max_files = 2,
+        .own = &smt_argp};
+    Verification verification = {0};
+    verification.options = parse_options(&usage, argc, argv, &verification.smt);
     int code = verify(&verification);
     sw_arena_free(verification.options.arena);
     return code;

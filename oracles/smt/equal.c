@@ -9,7 +9,8 @@ static void mark_reached(const SwProver *prover) {
     SW_PUSH(prover->arena, pending, 0);
     while (pending.count) {
         uint32_t block = pending.at[--pending.count];
-        for (uint32_t i = 0; !prover->blocks[block].reached && i < fn->blocks[block].edge_count; i++)
+        for (uint32_t i = 0; !prover->blocks[block].reached && i < fn->blocks[block].edge_count;
+             i++)
             SW_PUSH(prover->arena, pending, sw_edges(fn, &fn->blocks[block])[i].to);
         prover->blocks[block].reached = true;
     }

@@ -74,9 +74,9 @@ static SwSmtValue literal(SwProver *prover, const SwFunction *fn, const SwInst *
     }
     if (inst->op != SW_OP_OPAQUE)
         return sw_value_number(prover, inst->imm);
-    return sw_value_named(prover,
-                          sw_format(prover->arena, "%d %" PRId64 " %s",
-                                    sw_operand_class(fn, sw_defs(fn, inst)), inst->imm, inst->name));
+    return sw_value_named(prover, sw_format(prover->arena, "%d %" PRId64 " %s",
+                                            sw_operand_class(fn, sw_defs(fn, inst)), inst->imm,
+                                            inst->name));
 }
 
 /* ---- Instructions that are run for what they are ---- */
@@ -87,8 +87,9 @@ static bool access_slot(const Run *run) {
     SwSmtValue place = address(run);
     int64_t offset = (int64_t)(place.sample - prover->frame.sample);
     if (sw_ops[here(run)->op].bytes != 8 || !sw_smt_is_private(prover, offset))
-        return sw_smt_reject(prover, run->at, RULE,
-                             "it does not reach 8 bytes of the frame that the program leaves alone");
+        return sw_smt_reject(
+            prover, run->at, RULE,
+            "it does not reach 8 bytes of the frame that the program leaves alone");
     require(run, sw_value_offset(prover, prover->frame, offset), place, SW_NO_REG, "a slot");
     SwLoc slot = sw_slot((uint32_t)(offset / 8));
     if (here(run)->def_count)
@@ -107,14 +108,16 @@ static SwSmtValue arithmetic(const Run *run) {
         return a;
     int64_t imm = sw_ops[inst->op].form == SW_FORM_MEMORY ? displacement(run) : inst->imm;
     return sw_value_apply(prover, inst->op, a,
-                          inst->use_count > 1 ? get(run, uses[1].reg) : sw_value_number(prover, imm));
+                          inst->use_count > 1 ? get(run, uses[1].reg)
+                                              : sw_value_number(prover, imm));
 }
 
 static bool fits_classes(const SwFunction *fn, const SwInst *inst) {
     for (uint32_t i = 0; i < (uint32_t)inst->def_count + inst->use_count; i++) {
         int letter =
             i < inst->def_count ? sw_def_letter(inst, i) : sw_use_letter(inst, i - inst->def_count);
-        if (letter != 'a' && (letter == 'f') != (sw_reg_class(sw_defs(fn, inst)[i].reg) == SW_FLOAT))
+        if (letter != 'a' &&
+            (letter == 'f') != (sw_reg_class(sw_defs(fn, inst)[i].reg) == SW_FLOAT))
             return false;
     }
     return true;
@@ -181,7 +184,8 @@ static void read_sources(const Run *run, const SwInst *original) {
          i++)
         run->seen[original->first_operand + i] = get(run, regs[i].reg);
     if (original->area)
-        require(run, area_address(run, original), address(run), SW_NO_REG, "its place in the frame");
+        require(run, area_address(run, original), address(run), SW_NO_REG,
+                "its place in the frame");
     if (original->op == SW_OP_RET)
         require_caller_state(run);
     else

@@ -17,7 +17,8 @@ static void index_edges(Inference *inference) {
     SwPairs pairs = {0};
     inference->edge_from = SW_NEW(prover->arena, uint32_t, fn->edge_count);
     for (uint32_t block = 0; block < fn->block_count; block++) {
-        for (uint32_t i = 0; prover->blocks[block].reached && i < fn->blocks[block].edge_count; i++) {
+        for (uint32_t i = 0; prover->blocks[block].reached && i < fn->blocks[block].edge_count;
+             i++) {
             uint32_t edge = fn->blocks[block].first_edge + i;
             inference->edge_from[edge] = block;
             SW_PUSH(prover->arena, pairs, (SwPair){fn->edges[edge].to, edge});

@@ -38,10 +38,10 @@ typedef struct {
 typedef struct {
     SwSmtValue wanted, held;
     uint32_t block;
-    uint32_t serves; /* the goal of a successor that needs this one; or SW_NONE, and then: */
-    uint32_t inst;   /* the instruction that needs it, */
-    SwReg reg;       /* in this register, */
-    SwVar var;       /* as this variable, */
+    uint32_t serves;     /* the goal of a successor that needs this one; or SW_NONE, and then: */
+    uint32_t inst;       /* the instruction that needs it, */
+    SwReg reg;           /* in this register, */
+    SwVar var;           /* as this variable, */
     const char *purpose; /* or else as this */
 } SwGoal;
 

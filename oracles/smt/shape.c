@@ -58,8 +58,9 @@ static bool pair_frames(SwProver *prover) {
     }
     return (apart && end <= private_end(prover) && fn->frame_bytes % 16 == 0 &&
             same_objects(prover->source, fn)) ||
-           sw_finding(prover->error, RULE,
-                      "its frame does not keep the source's objects and arguments aligned and apart");
+           sw_finding(
+               prover->error, RULE,
+               "its frame does not keep the source's objects and arguments aligned and apart");
 }
 
 static int by_overlap(const void *offset, const void *object) {
@@ -69,7 +70,8 @@ static int by_overlap(const void *offset, const void *object) {
 }
 
 bool sw_smt_is_private(const SwProver *prover, int64_t offset) {
-    return offset % 8 == 0 && offset >= private_start(prover) && offset <= private_end(prover) - 8 &&
+    return offset % 8 == 0 && offset >= private_start(prover) &&
+           offset <= private_end(prover) - 8 &&
            !bsearch(&offset, prover->objects, prover->allocated->object_count, sizeof(SwObject),
                     by_overlap);
 }

@@ -67,9 +67,9 @@ void sw_smt_close(SwSmt *smt) {
 /* The name becomes a comment, so it is escaped to one line. */
 static void transcribe(const SwSmt *smt, const char *name, Z3_ast denial) {
     char *comment = g_strescape(name, NULL);
-    smt->scribe(smt->scribe_context, name,
-                Z3_benchmark_to_smtlib_string(smt->z3, comment, "QF_UFBV", "unknown", "", 0, NULL,
-                                              denial));
+    smt->scribe(
+        smt->scribe_context, name,
+        Z3_benchmark_to_smtlib_string(smt->z3, comment, "QF_UFBV", "unknown", "", 0, NULL, denial));
     g_free(comment);
 }
 

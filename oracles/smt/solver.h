@@ -12,7 +12,7 @@ typedef enum { SW_SMT_PROVED, SW_SMT_REFUTED, SW_SMT_UNKNOWN } SwSmtAnswer;
 typedef void SwSmtScribe(void *context, const char *name, const char *script);
 
 typedef struct {
-    Z3_context z3;       /* owns every term */
+    Z3_context z3; /* owns every term */
     Z3_solver solver;
     Z3_model model;      /* the counterexample to the last claim, if that was refuted */
     SwSmtScribe *scribe; /* or NULL */
