@@ -12,6 +12,7 @@ enum { TEXT_STEPS = 20000 };
 
 const Harness harnesses[] = {
     {"allocators", judge_allocators, INPUT_PROGRAM, "sir"},
+    {"bound", judge_bound, INPUT_PROGRAM, "sir"},
     {"checker", judge_checker, INPUT_PROGRAM, "sir"},
     {"dimacs", judge_dimacs, INPUT_BYTES, "col"},
     {"gap", judge_gap, INPUT_PROGRAM, "sir"},

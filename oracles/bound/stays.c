@@ -163,14 +163,37 @@ static void join_stays(const Planner *planner) {
         join_link(planner, values->links.at[sw_heap_pop(&links).id]);
 }
 
+static void note_slots(const Planner *planner, uint32_t block, uint32_t from, uint32_t until,
+                       SwSet *busy) {
+    const uint32_t *first = planner->stays.first;
+    const uint32_t *values = planner->values->first;
+    for (uint32_t i = first[values[block]]; i < first[values[block + 1]]; i++) {
+        SwStay other = planner->stays.list.at[i];
+        if (sw_is_slot(other.slot) && other.from <= until && from <= other.until)
+            sw_set_add(busy, other.slot - sw_slot(0));
+    }
+}
+
+/* The stays that so much as meet this one in a gap or on an edge. To load one value from a slot and
+ * store another in it there could take a spare register. */
+static void note_neighbours(const Planner *planner, SwStay stay, SwSet *busy) {
+    const SwValues *values = planner->values;
+    uint32_t number = values->list.at[stay.value].block;
+    const SwBlock *block = &values->fn->blocks[number];
+    SwList edges = sw_list(&values->in_edges, number);
+    note_slots(planner, number, stay.from, stay.until, busy);
+    for (uint32_t i = 0; !stay.from && i < edges.count; i++)
+        note_slots(planner, values->edge_from[edges.at[i]], SW_NONE, SW_NONE, busy);
+    for (uint32_t i = 0; stay.until == SW_NONE && i < block->edge_count; i++)
+        note_slots(planner, sw_edges(values->fn, block)[i].to, 0, 0, busy);
+}
+
 /* Gives the group the lowest slot that none of its neighbours has. */
 static void choose_slot(Planner *planner, uint32_t root, SwSet *busy) {
     SwStay *stays = planner->stays.list.at;
     busy->count = 0;
     for (uint32_t i = 0, stay = root; i < planner->size[root]; i++, stay = planner->next[stay])
-        for (uint32_t other = SW_NONE; next_overlap(planner, stay, &other);)
-            if (sw_is_slot(stays[other].slot))
-                sw_set_add(busy, stays[other].slot - sw_slot(0));
+        note_neighbours(planner, stays[stay], busy);
     uint32_t number = 0;
     while (sw_set_has(busy, number))
         number++;
