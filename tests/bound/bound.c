@@ -3,6 +3,7 @@
 #include "core/support/text.h"
 #include "fuzz/gen/generate.h"
 #include "fuzz/harness/harness.h"
+#include "fuzz/random.h"
 #include "tests/bound/bounds.h"
 
 #include <pthread.h>

@@ -1,4 +1,5 @@
 /* The bound against a search of every allocation. */
+#include "core/support/arena.h"
 #include "tests/bound/bounds.h"
 #include "tests/bound/exhaustive.h"
 
