@@ -10,8 +10,6 @@
 #include <stdio.h>
 #include <string.h>
 
-int command_sweep(int argc, char **argv);
-
 #define AS_SHARD "--as-shard"
 
 enum { KEY_LOGINS = FIRST_OWN_KEY, KEY_DIR, KEY_JOBS, KEY_REMOTE };

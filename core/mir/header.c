@@ -19,7 +19,8 @@ static SwMirSpan find_section(const Header *header, const char *key) {
     const SwMirLine *lines = header->reader->lines;
     uint32_t end = header->document.end;
     uint32_t first = header->document.first;
-    while (first < end && (lines[first].indented || strncmp(lines[first].text, key, strlen(key))))
+    while (first < end &&
+           (lines[first].indented || strncmp(lines[first].text, key, strlen(key)) != 0))
         first++;
     uint32_t at = SW_MIN(first + 1, end);
     while (at < end && (lines[at].indented || strchr("-", lines[at].text[0])))

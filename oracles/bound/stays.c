@@ -146,6 +146,8 @@ static bool try_to_join(const Planner *planner, uint32_t a, uint32_t b) {
 /* Two stays of one block that begin at its top overlap, so no source is given to two of them. */
 static void join_link(const Planner *planner, SwLink link) {
     const uint32_t *first = planner->stays.first;
+    if (!planner->stays.list.at)
+        return;
     for (uint32_t to = first[link.to]; to < first[link.to] + planner->on_entry[link.to]; to++)
         for (uint32_t from = first[link.from]; from < first[link.from + 1]; from++)
             if (planner->stays.list.at[from].until == SW_NONE && try_to_join(planner, from, to))

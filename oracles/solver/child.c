@@ -124,7 +124,8 @@ static bool is_ready(const Inbox *inbox, int milliseconds) {
     return poll(&(struct pollfd){.fd = inbox->pipe, .events = POLLIN}, 1, milliseconds) > 0;
 }
 
-/* The second figure of statm, which counts pages; 0 if the process is gone. */
+/* Without the pages of files, which a child maps anew and may never touch. 0 if the process is
+ * gone. */
 static size_t resident_bytes(pid_t process) {
     char path[32];
     snprintf(path, sizeof path, "/proc/%d/statm", process);
@@ -132,10 +133,11 @@ static size_t resident_bytes(pid_t process) {
     if (!file)
         return 0;
     size_t pages = 0;
-    if (fscanf(file, "%*u %zu", &pages) != 1)
-        pages = 0;
+    size_t of_files = 0;
+    if (fscanf(file, "%*u %zu %zu", &pages, &of_files) != 2)
+        pages = of_files = 0;
     fclose(file);
-    return pages * (size_t)sysconf(_SC_PAGESIZE);
+    return (pages - of_files) * (size_t)sysconf(_SC_PAGESIZE);
 }
 
 /* Takes messages until the child stops or passes a limit. */

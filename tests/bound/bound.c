@@ -50,8 +50,8 @@ Test(bound, spill_code_goes_where_it_runs_least) {
 static SwProblem generated(uint64_t seed, uint32_t instructions) {
     GenOptions options = {
         .target = &sw_sw1600, .regs = {{4, 4}}, .pressure = 4, .instructions = instructions};
-    return problem_of(
-        sw_program_function(generate_from_seed(test_arena(), &options, seed), "main"), 4);
+    return problem_of(sw_program_function(generate_from_seed(test_arena(), &options, seed), "main"),
+                      4);
 }
 
 Test(bound, z3_agrees_with_cbc) {

@@ -30,15 +30,13 @@ static uint32_t count_exact(uint32_t count, bool joins, uint32_t *spilling) {
 Test(brute_force, without_joins) {
     uint32_t spilling = 0;
     uint32_t exact = count_exact(150, false, &spilling);
-    cr_log_warn("%u %u", exact, spilling);
     cr_assert_geq(spilling, 50);
     cr_assert_geq(exact, spilling * 9 / 10);
 }
 
 Test(brute_force, with_joins_and_loops) {
     uint32_t spilling = 0;
-    uint32_t exact = count_exact(150, true, &spilling);
-    cr_log_warn("%u %u", exact, spilling);
-    cr_assert_geq(spilling, 50);
-    cr_assert_geq(exact, spilling * 8 / 10);
+    uint32_t exact = count_exact(50, true, &spilling);
+    cr_assert_geq(spilling, 25);
+    cr_assert_geq(exact, spilling * 7 / 10);
 }

@@ -1,6 +1,6 @@
 /* A state is the checker's belief: a byte for each variable, which says where it is. A fourth byte
- * says where the constant is. Cut at its one join, the function is a tree, so for each belief at the
- * join the cheapest way on from every state can be found from the leaves up. */
+ * says where the constant is. Cut at its one join, the function is a tree, so for each belief at
+ * the join the cheapest way on from every state can be found from the leaves up. */
 #include "tests/bound/exhaustive.h"
 
 #include "core/analysis/liveness.h"
@@ -54,7 +54,9 @@ static uint32_t with_constant(uint32_t state, uint32_t place) { return copied(st
 
 static uint32_t wiped(uint32_t state, uint32_t places) { return state & ~(EVERY_ROW * places); }
 
-static uint32_t places_of(SwRegSet regs) { return (uint32_t)(regs & 3) | !!(regs >> 16 & 1) << OUTSIDE; }
+static uint32_t places_of(SwRegSet regs) {
+    return (uint32_t)(regs & 3) | !!(regs >> 16 & 1) << OUTSIDE;
+}
 
 static uint32_t node_at(Search *search, uint32_t point, uint32_t state) {
     state &= search->worth_knowing[point];
@@ -76,8 +78,8 @@ static void add_arc(Search *search, uint32_t point, uint32_t state, uint64_t pri
 static void add_edits(Search *search, Node node, uint64_t frequency, bool may_fill_outside) {
     SwWeights weights = search->problem->weights;
     bool is_open = !(node.state & SEALED);
-    bool has_use_for_constant =
-        search->worth_knowing[node.point] & with_constant(node.state & EVERY_ROW * IS_CONSTANT, R0) & EVERY_ROW;
+    bool has_use_for_constant = search->worth_knowing[node.point] &
+                                with_constant(node.state & EVERY_ROW * IS_CONSTANT, R0) & EVERY_ROW;
     for (uint32_t to = 0; to < search->places; to++) {
         uint32_t seal = to == OUTSIDE ? SEALED : 0;
         if (to == OUTSIDE && !(may_fill_outside && is_open))
@@ -86,9 +88,12 @@ static void add_edits(Search *search, Node node, uint64_t frequency, bool may_fi
             add_arc(search, node.point, with_constant(node.state, to) | seal,
                     frequency * weights.remat);
         for (uint32_t from = 0; from < (to < FIRST_SLOT ? search->places : FIRST_SLOT); from++) {
-            uint64_t weight = to >= FIRST_SLOT ? weights.store : from >= FIRST_SLOT ? weights.load : 0;
+            uint64_t weight = to >= FIRST_SLOT     ? weights.store
+                              : from >= FIRST_SLOT ? weights.load
+                                                   : 0;
             if (from != to && (from != OUTSIDE || is_open))
-                add_arc(search, node.point, copied(node.state, to, from) | seal, frequency * weight);
+                add_arc(search, node.point, copied(node.state, to, from) | seal,
+                        frequency * weight);
         }
     }
     bool outside_is_full = is_open && (node.state & EVERY_ROW << OUTSIDE);
@@ -163,7 +168,8 @@ static void expand_edge(Search *search, Node node) {
     if (edge->to == search->join)
         add_edits(search, node, search->problem->frequencies.edges[number], false);
     else
-        add_arc(search, search->fn->blocks[edge->to].first_inst, passed(search, edge, node.state), 0);
+        add_arc(search, search->fn->blocks[edge->to].first_inst, passed(search, edge, node.state),
+                0);
 }
 
 /* A terminator's arcs to its edges come first, and all are taken. */
@@ -194,7 +200,8 @@ static void expand_all(Search *search) {
 /* ---- Costs ---- */
 
 static bool fulfils(const Search *search, Node node, uint32_t belief) {
-    uint32_t state = passed(search, &search->fn->edges[node.point - search->fn->inst_count], node.state);
+    uint32_t state =
+        passed(search, &search->fn->edges[node.point - search->fn->inst_count], node.state);
     for (uint32_t var = 0; var < CONSTANT_ROW; var++)
         if (!(row(state, var) & IS_UNDEFINED) && (row(belief, var) & ~row(state, var)))
             return false;
@@ -259,7 +266,8 @@ static bool is_sensible(const Search *search, uint32_t bits) {
 }
 
 static bool can_be_brought(const Search *search, const SwPreds *preds, uint32_t belief) {
-    SwIds ids = search->at_point[sw_on_edge(search->fn, sw_list(&preds->in_edges, search->join).at[0])];
+    SwIds ids =
+        search->at_point[sw_on_edge(search->fn, sw_list(&preds->in_edges, search->join).at[0])];
     for (uint32_t i = 0; i < ids.count; i++)
         if (fulfils(search, search->nodes.at[ids.at[i]], belief))
             return true;
@@ -305,7 +313,8 @@ static uint64_t try_beliefs(Search *search, const SwPreds *preds) {
     price_blocks(search, true);
     SwHeap hopes = {0};
     for (uint32_t i = 0; i < beliefs.count; i++)
-        sw_heap_push(search->arena, &hopes, (double)total_cost(search, beliefs.at[i]), beliefs.at[i]);
+        sw_heap_push(search->arena, &hopes, (double)total_cost(search, beliefs.at[i]),
+                     beliefs.at[i]);
     uint64_t best = NO_ALLOCATION;
     while (hopes.count) {
         SwHeapItem hope = sw_heap_pop(&hopes);

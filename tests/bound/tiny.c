@@ -44,7 +44,7 @@ static void add_ending(SwText *text, Random *random) {
 }
 
 static const char *join_edge(SwArena *arena, Random *random) {
-    int first = "abc"[random_below(random, 3)];
+    int first = 'a' + (int)random_below(random, 3);
     return sw_format(arena, "join(%%%c, %%%c)", first, "abc"[random_below(random, 3)]);
 }
 

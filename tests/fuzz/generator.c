@@ -120,7 +120,7 @@ Test(generator, a_changed_byte_changes_little) {
     const SwFunction *first =
         generate(test_arena(), &options, bytes, sizeof bytes)->symbols->function;
     uint32_t total = 0, trials = 0;
-    for (size_t i = HEADER_GENES * GENE_BYTES; i < sizeof bytes; i += 3, trials++) {
+    for (size_t i = (size_t)HEADER_GENES * GENE_BYTES; i < sizeof bytes; i += 3, trials++) {
         bytes[i] ^= 0x55;
         SwProgram *changed = generate(test_arena(), &options, bytes, sizeof bytes);
         total += opcode_distance(first, changed->symbols->function);

@@ -77,7 +77,7 @@ Test(native_check, the_interpreter_differs) {
 }
 
 Test(native_check, one_reference_is_enough) {
-    assert_says("a.c", "#include <unistd.h>\nint main(void) { return access(\".\", R_OK); }", 0,
+    assert_says("a.c", "#include <unistd.h>\nint main(void) { return getppid() < 0; }", 0,
                 "same as GCC; the interpreter cannot run it");
     assert_says("b.c", "int main(void) { _BitInt(9) x = 0; return x; }", 0,
                 "same as the interpreter; GCC cannot build it");

@@ -274,7 +274,7 @@ static int next_input(SwMachine *m, int stream) {
         all->input = all->input_buffer;
         all->input_left = options->read(options->context, all->input_buffer, READ_BYTES);
     }
-    if (!all->input_left)
+    if (!all->input || !all->input_left)
         return -1;
     all->input_left--;
     return (uint8_t)*all->input++;
