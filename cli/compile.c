@@ -38,12 +38,21 @@ static const char *const CLANG_COMMAND[] = {
     "-c", "-emit-llvm", "-x", "c", "-o", "-"};
 /* clang-format on */
 
+/* Without these, clang moves a nest's loads and stores between its loops, and so makes it
+ * imperfect. */
+static const char *const PERFECT_NESTS[] = {"-mllvm", "-disable-licm-promotion", "-mllvm",
+                                            "-enable-load-pre=false"};
+
 static Strings clang_arguments(SwArena *arena, const char *path, const Options *options) {
     Strings argv = {0};
     for (size_t i = 0; i < SW_COUNT(CLANG_COMMAND); i++)
         SW_PUSH(arena, argv, CLANG_COMMAND[i]);
     /* Only our own importer has a use for line numbers. */
     SW_PUSH(arena, argv, goes_through_llc(options) ? "-g0" : "-gline-tables-only");
+    if (options->keep_loops)
+        SW_PUSH(arena, argv, "-fno-unroll-loops");
+    for (size_t i = 0; options->interchange && i < SW_COUNT(PERFECT_NESTS); i++)
+        SW_PUSH(arena, argv, PERFECT_NESTS[i]);
     for (uint32_t i = 0; i < options->clang_flags.count; i++)
         SW_PUSH(arena, argv, options->clang_flags.at[i]);
     SW_PUSH(arena, argv, path);

@@ -1,6 +1,6 @@
 /* spillway fuzz: a campaign, or the replay of what one found. */
-#include "cli/fuzz_options.h"
 #include "cli/differential.h"
+#include "cli/fuzz_options.h"
 #include "cli/fuzz_report.h"
 #include "cli/fuzz_seeds.h"
 #include "cli/input.h"
@@ -38,8 +38,8 @@ typedef struct {
 
 static const struct argp_option own_options[] = {
     {"engine", KEY_ENGINE, "NAME", 0, "libfuzzer (default) or afl", 0},
-    {"harness", KEY_HARNESS, "NAME", 0, "allocators (default), bound, checker, dimacs, moves or parser",
-     0},
+    {"harness", KEY_HARNESS, "NAME", 0,
+     "allocators (default), bound, checker, dimacs, moves or parser", 0},
     {"objective", KEY_OBJECTIVE, "WHAT", 0,
      "failure (default); or gap, for the programs on which each allocator is furthest from the "
      "optimum",

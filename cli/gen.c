@@ -2,6 +2,7 @@
 #include "cli/allocators.h"
 #include "cli/input.h"
 #include "fuzz/gen/generate.h"
+#include "fuzz/gen/nest.h"
 #include "fuzz/plugin/plugin.h"
 
 #include <glib.h>
@@ -15,6 +16,7 @@ enum {
     KEY_AVOID,
     KEY_ALLOCATOR,
     KEY_STATS,
+    KEY_NEST,
     KEY_COUNT
 };
 enum { DEFAULT_INSTRUCTIONS = 50 };
@@ -22,7 +24,7 @@ enum { DEFAULT_INSTRUCTIONS = 50 };
 typedef struct {
     GenOptions gen;
     uint64_t seed, count;
-    bool stats;
+    bool stats, nest;
     const char *output, *allocators;
 } Request;
 
@@ -66,12 +68,16 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
         request->count = option_count(state, "--count", arg, 1, UINT32_MAX);
     else if (key == KEY_STATS)
         request->stats = true;
+    else if (key == KEY_NEST)
+        request->nest = true;
     else if (key == 'o')
         request->output = arg;
     else if (key == ARGP_KEY_END && request->count > 1 && !request->stats)
         argp_error(state, "--count goes with --stats");
     else if (key == ARGP_KEY_END && request->output && request->stats)
         argp_error(state, "--stats prints no program, so it takes no -o");
+    else if (key == ARGP_KEY_END && request->nest && request->stats)
+        argp_error(state, "--stats does not go with --nest");
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -83,6 +89,7 @@ static const struct argp_option own_options[] = {
     {"pressure", KEY_PRESSURE, "N", 0, "Keep N values of each class live (default: by seed)", 0},
     {"avoid", KEY_AVOID, "SHAPE[,SHAPE]", 0, "Leave these shapes out", 0},
     {"allocator", KEY_ALLOCATOR, "NAME[,NAME]", 0, "Leave out what these declare unsupported", 0},
+    {"nest", KEY_NEST, NULL, 0, "Write a nest of loops for --interchange, from the seed alone", 0},
     {"stats", KEY_STATS, NULL, 0, "Print how often each shape occurs, not the program", 0},
     {"count", KEY_COUNT, "N", 0, "With --stats, over N seeds in a row", 0},
     {"output", 'o', "FILE", 0, "Write the program to FILE", 0},
@@ -140,7 +147,9 @@ static json_t *census_json(const Census *census) {
 
 static int write_program(const Options *options, const Request *request) {
     SwArena *arena = options->arena;
-    const char *text = sw_print(arena, generate_from_seed(arena, &request->gen, request->seed));
+    const char *text =
+        sw_print(arena, request->nest ? generate_nest_from_seed(arena, request->seed)
+                                      : generate_from_seed(arena, &request->gen, request->seed));
     SwError error = {0};
     bool to_json = options->json && (!request->output || !strcmp(request->output, "-"));
     if (!to_json && !cli_write(request->output, text, strlen(text), &error))

@@ -2,9 +2,12 @@
 
 #include "cli/compile.h"
 #include "cli/llvm.h"
+#include "cli/table.h"
+#include "core/interchange/interchange.h"
 #include "core/target/target.h"
 #include "fuzz/plugin/machine.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -52,6 +55,29 @@ static bool settle_regs(SwProgram *program, SwRegLimit asked, SwError *error) {
     return sw_target_check_limit(program->target, asked, error);
 }
 
+/* Gives the verdict on each nest, on standard error. */
+static bool interchange_loops(SwArena *arena, const Input *input, SwError *error) {
+    SwNestVerdicts verdicts = {0};
+    for (uint32_t i = 0; i < input->functions.count; i++) {
+        SwFunction **fn = &input->program->symbols[input->functions.at[i]].function;
+        if (input->program->mir || (*fn)->allocated)
+            return sw_refuse(error, 0, "--interchange takes neither MIR nor allocated code");
+        *fn = sw_interchange(arena, *fn, &verdicts, error);
+        if (!*fn)
+            return false;
+    }
+    const char *path = table_name(arena, input->path);
+    for (uint32_t i = 0; i < verdicts.count; i++) {
+        const SwNestVerdict *nest = &verdicts.at[i];
+        fprintf(stderr, "%s: %s, loops %s and %s: %s: %s\n", path,
+                table_name(arena, nest->function), nest->outer, nest->inner,
+                nest->swapped ? "swapped" : "left alone", nest->reason);
+    }
+    if (!verdicts.count)
+        fprintf(stderr, "%s: there is no nest of loops\n", path);
+    return sw_validate(arena, input->program, error);
+}
+
 bool load_input(SwArena *arena, const char *path, const Options *options, Input *input,
                 SwError *error) {
     const SwTarget *target = load_target(options, error);
@@ -66,7 +92,7 @@ bool load_input(SwArena *arena, const char *path, const Options *options, Input 
         if (program->symbols[i].function &&
             (!options->function || !strcmp(options->function, program->symbols[i].name)))
             SW_PUSH(arena, input->functions, i);
-    return true;
+    return !options->interchange || interchange_loops(arena, input, error);
 }
 
 bool load_source(SwArena *arena, const char *path, const Options *options, Input *input,

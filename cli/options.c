@@ -12,6 +12,7 @@
 enum {
     KEY_TARGET = 0x100,
     KEY_LLC,
+    KEY_INTERCHANGE,
     KEY_ALLOCATOR,
     KEY_REGS,
     KEY_COST,
@@ -42,6 +43,9 @@ static const struct {
      {"allocator", KEY_ALLOCATOR, "NAME[,NAME]", 0,
       "The allocators to use: built in, ./FILE.so or exec:COMMAND", 0}},
     {WITH_INPUT, {"llc", KEY_LLC, "PROGRAM", 0, "The llc for riscv64 (default llc-14)", 0}},
+    {WITH_INTERCHANGE,
+     {"interchange", KEY_INTERCHANGE, NULL, 0,
+      "Swap nested loops where that is legal and pays, and say why", 0}},
     {WITH_ALLOCATORS | WITH_REGS,
      {"regs", KEY_REGS, "N[,M]", 0, "Use N integer and M floating-point registers, or all", 0}},
     {WITH_ALLOCATORS | WITH_COST,
@@ -155,6 +159,9 @@ static error_t parse_shared(int key, char *arg, struct argp_state *state) {
         break;
     case KEY_LLC:
         options->llc = arg;
+        break;
+    case KEY_INTERCHANGE:
+        options->interchange = options->keep_loops = true;
         break;
     case KEY_ALLOCATOR:
         options->allocators = options->allocators

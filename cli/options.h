@@ -19,6 +19,9 @@ typedef struct {
     Strings clang_flags; /* from -I and -D */
     const char *target;  /* NULL if not given */
     const char *llc;     /* NULL if not given */
+    bool keep_loops;     /* compile C without unrolling */
+    /* WITH_INTERCHANGE */
+    bool interchange;
     /* WITH_ALLOCATORS */
     const char *allocators; /* the text of --allocator; NULL if not given */
     SwRegLimit regs;        /* zeros if not given */
@@ -46,6 +49,7 @@ enum {
     WITH_TIMEOUT = 16,
     WITH_JSON = 32,
     WITH_SOLVER = 512,
+    WITH_INTERCHANGE = 1024,
     WITH_REGS = 64,   /* --regs without the rest of WITH_ALLOCATORS */
     WITH_COST = 256,  /* --cost likewise */
     WITH_TARGET = 128 /* --target without the rest of WITH_INPUT */

@@ -2,6 +2,7 @@
 #include "oracles/interp/run.h"
 
 #include "cli/allocators.h"
+#include "cli/cache_report.h"
 #include "cli/judged.h"
 
 #include <inttypes.h>
@@ -10,16 +11,20 @@
 #include <unistd.h>
 
 typedef struct {
-    bool stats;
+    bool stats, cache;
+    SwCacheShape caches[SW_CACHE_LEVELS];
 } Request;
 
-enum { KEY_STATS = FIRST_OWN_KEY };
+enum { KEY_STATS = FIRST_OWN_KEY, KEY_CACHE, KEY_L1, KEY_L2 };
 
 static error_t parse_own(int key, char *arg, struct argp_state *state) {
-    (void)arg;
-    if (key != KEY_STATS)
+    Request *request = state->input;
+    if (key < KEY_STATS || key > KEY_L2)
         return ARGP_ERR_UNKNOWN;
-    ((Request *)state->input)->stats = true;
+    if (key == KEY_L1 || key == KEY_L2)
+        option_cache_shape(state, key == KEY_L1 ? "--l1" : "--l2", arg,
+                           &request->caches[key - KEY_L1]);
+    *(key == KEY_STATS ? &request->stats : &request->cache) = true;
     return 0;
 }
 
@@ -67,10 +72,13 @@ static int run_program(const Options *options, const Request *request) {
                                        .argv = options->files.at,
                                        .max_steps = options->max_steps,
                                        .max_memory = options->max_memory,
+                                       .caches = request->cache ? request->caches : NULL,
                                        .read = read_through,
                                        .write = write_through});
     if (request->stats)
         print_stats(&run);
+    if (request->cache)
+        print_cache_report(options->arena, program, &run);
     if (run.end == SW_RUN_EXITED)
         return (int)(run.result & 0xFF);
     if (run.end == SW_RUN_BROKEN)
@@ -83,19 +91,27 @@ static int run_program(const Options *options, const Request *request) {
 
 int command_run(int argc, char **argv) {
     static const struct argp_option own_options[] = {
-        {"stats", KEY_STATS, NULL, 0, "Count the instructions and spill code executed", 0}, {0}};
+        {"stats", KEY_STATS, NULL, 0, "Count the instructions and spill code executed", 0},
+        {"cache", KEY_CACHE, NULL, 0, "Simulate the data caches, and count their misses", 0},
+        {"l1", KEY_L1, "SIZE[,LINE[,WAYS]]", 0, "--cache, with this first level (default 8K,32,4)",
+         0},
+        {"l2", KEY_L2, "SIZE[,LINE[,WAYS]]", 0,
+         "--cache, with this second level (default 96K,64,3)", 0},
+        {0}};
     static const struct argp own = {.options = own_options, .parser = parse_own};
     static const Usage usage = {
         .arguments = "FILE [-- ARGUMENT...]",
         .about = "Interprets a program, after allocation if --allocator is given. The output and "
                  "the exit status are the program's.\v"
                  "Example: spillway run --allocator briggs --regs 4 --stats program.c",
-        .groups = WITH_INPUT | WITH_ALLOCATORS | WITH_RUN | WITH_TIMEOUT | WITH_SOLVER,
+        .groups =
+            WITH_INPUT | WITH_INTERCHANGE | WITH_ALLOCATORS | WITH_RUN | WITH_TIMEOUT | WITH_SOLVER,
         .min_files = 1,
         .max_files = UINT32_MAX,
         .own = &own};
-    Request request = {0};
+    Request request = {.caches = {sw_sw1600_caches[0], sw_sw1600_caches[1]}};
     Options options = parse_options(&usage, argc, argv, &request);
+    options.keep_loops |= request.cache;
     int code = run_program(&options, &request);
     sw_arena_free(options.arena);
     return code;

@@ -8,8 +8,8 @@ HARNESSES := $(shell sed -n 's/^ *{"\([a-z-]*\)", judge_.*/\1/p' fuzz/harness/ha
 AFL_CC ?= afl-clang-fast
 
 # The code under test guides the engines. The rest has only the sanitizers, which is faster.
-GUIDING_SOURCES := $(call sources,core/alloc core/analysis core/frame core/ir core/text oracles/checker) \
-                   oracles/color/dimacs.c
+GUIDING_SOURCES := $(call sources,core/alloc core/analysis core/frame core/interchange core/ir \
+                                   core/text oracles/checker) oracles/color/dimacs.c
 HARNESS_SOURCES := $(wildcard fuzz/*.c) $(call sources,fuzz/edit fuzz/gap fuzz/gen fuzz/harness fuzz/plugin)
 
 HOOKS := -DSW_FAULT_HOOKS

@@ -142,8 +142,8 @@ int command_explain(int argc, char **argv) {
         .about = "Writes a page that shows why an allocator (by default briggs) spilled what it "
                  "did in one function, and whether the optimum avoids it.\v"
                  "Example: spillway explain --regs 8 --function main program.c -o why.html",
-        .groups =
-            WITH_INPUT | WITH_ALLOCATORS | WITH_FUNCTION | WITH_RUN | WITH_TIMEOUT | WITH_SOLVER,
+        .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_ALLOCATORS | WITH_FUNCTION | WITH_RUN |
+                  WITH_TIMEOUT | WITH_SOLVER,
         .min_files = 1,
         .max_files = 1,
         .own = &own};

@@ -157,8 +157,8 @@ int command_gap(int argc, char **argv) {
         .about = "Sets each allocator's spill cost beside the least that is proved possible. Also "
                  "gives each function's fewest colours and best spill set.\v"
                  "Example: spillway gap --regs 8 --html report.html program.c",
-        .groups = WITH_INPUT | WITH_ALLOCATORS | WITH_FUNCTION | WITH_RUN | WITH_TIMEOUT |
-                  WITH_SOLVER | WITH_JSON,
+        .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_ALLOCATORS | WITH_FUNCTION | WITH_RUN |
+                  WITH_TIMEOUT | WITH_SOLVER | WITH_JSON,
         .min_files = 1,
         .max_files = UINT32_MAX,
         .own = &own};

@@ -28,7 +28,8 @@ static uint64_t checked_cost(const Subject *subject, const SwAllocation *allocat
     const SwProblem *problem = &subject->problem;
     SwArena *scratch = sw_arena_scratch(subject->arena);
     SwError error;
-    const SwFunction *allocated = allocation ? sw_apply(scratch, problem, allocation, &error) : NULL;
+    const SwFunction *allocated =
+        allocation ? sw_apply(scratch, problem, allocation, &error) : NULL;
     bool is_right =
         allocated && sw_check(scratch, problem->function, allocated, problem->regs, &error);
     uint64_t cost = is_right ? sw_cost(problem, allocated).spill_cost : UINT64_MAX;

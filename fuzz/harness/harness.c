@@ -3,6 +3,7 @@
 #include "core/support/arena.h"
 #include "fuzz/edit/mutate.h"
 #include "fuzz/gen/generate.h"
+#include "fuzz/gen/nest.h"
 
 #include <string.h>
 #include <strings.h>
@@ -11,13 +12,14 @@
 enum { TEXT_STEPS = 20000 };
 
 const Harness harnesses[] = {
-    {"allocators", judge_allocators, INPUT_PROGRAM, "sir"},
-    {"bound", judge_bound, INPUT_PROGRAM, "sir"},
-    {"checker", judge_checker, INPUT_PROGRAM, "sir"},
-    {"dimacs", judge_dimacs, INPUT_BYTES, "col"},
-    {"gap", judge_gap, INPUT_PROGRAM, "sir"},
-    {"moves", judge_moves, INPUT_BYTES, "bin"},
-    {"parser", judge_parser, INPUT_SIR, "sir"},
+    {"allocators", judge_allocators, INPUT_PROGRAM, "sir", false},
+    {"bound", judge_bound, INPUT_PROGRAM, "sir", false},
+    {"checker", judge_checker, INPUT_PROGRAM, "sir", false},
+    {"dimacs", judge_dimacs, INPUT_BYTES, "col", false},
+    {"gap", judge_gap, INPUT_PROGRAM, "sir", false},
+    {"interchange", judge_interchange, INPUT_PROGRAM, "sir", true},
+    {"moves", judge_moves, INPUT_BYTES, "bin", false},
+    {"parser", judge_parser, INPUT_SIR, "sir", false},
     {0},
 };
 
@@ -43,7 +45,10 @@ SwProgram *harness_parse(SwArena *arena, const SwTarget *target, Bytes bytes) {
     return program && program->target == target ? program : NULL;
 }
 
-static SwProgram *from_genes(SwArena *arena, const Setup *setup, Bytes bytes) {
+static SwProgram *from_genes(SwArena *arena, const Harness *harness, const Setup *setup,
+                             Bytes bytes) {
+    if (harness->wants_nests)
+        return generate_nest(arena, bytes.at, bytes.size);
     GenOptions options = {
         .target = setup_target(setup), .avoid = setup->avoid, .regs = setup->regs};
     return generate(arena, &options, bytes.at, SW_MIN(bytes.size, MAX_GENE_BYTES));
@@ -72,7 +77,7 @@ Case harness_decode(SwArena *arena, const Harness *harness, const Setup *setup, 
     input.trial.allocators = setup_allocators(arena, setup, choice);
     SwProgram *program = harness_parse(arena, setup_target(setup), bytes);
     if (!program) {
-        program = from_genes(arena, setup, bytes);
+        program = from_genes(arena, harness, setup, bytes);
         input.trial.wrong_ends = ~(1U << SW_RUN_EXITED);
         if (!setup->allocators && !setup->regs.count[SW_INT])
             starve(program, bytes.size ? bytes.at[bytes.size / 3] : 0);
@@ -103,12 +108,12 @@ static bool replace_by_text(SwArena *arena, const SwProgram *program, Bytes *byt
 }
 
 /* Genes turn into text now and then, which opens the way to any control flow at all. */
-static void mutate_as_genes(SwArena *arena, const Setup *setup, Bytes *bytes, size_t room,
-                            Random *random) {
+static void mutate_as_genes(SwArena *arena, const Harness *harness, const Setup *setup,
+                            Bytes *bytes, size_t room, Random *random) {
     size_t most = SW_MIN(room, MAX_GENE_BYTES);
     bytes->size = mutate_genes(bytes->at, SW_MIN(bytes->size, most), most, random);
     if (bytes->size < MAX_GENE_BYTES / 4 && random_below(random, 256) == 0)
-        replace_by_text(arena, from_genes(arena, setup, *bytes), bytes, room);
+        replace_by_text(arena, from_genes(arena, harness, setup, *bytes), bytes, room);
 }
 
 /* The parser's inputs must be wrong in every way, so most turns are the engine's. */
@@ -133,6 +138,6 @@ bool harness_mutate(SwArena *arena, const Harness *harness, const Setup *setup, 
     else if (bytes->size >= (size_t)HEADER_GENES * GENE_BYTES && random_below(&random, 3) == 0)
         return false;
     else
-        mutate_as_genes(arena, setup, bytes, room, &random);
+        mutate_as_genes(arena, harness, setup, bytes, room, &random);
     return true;
 }

@@ -29,13 +29,14 @@ typedef struct {
     HarnessJudge *judge;
     InputKind input;
     const char *extension; /* of a saved finding */
+    bool wants_nests;      /* genes go to the generator of nests */
 } Harness;
 
 /* Ending with a null name. The first is the default. */
 extern const Harness harnesses[];
 
-HarnessJudge judge_allocators, judge_bound, judge_checker, judge_dimacs, judge_gap, judge_moves,
-    judge_parser;
+HarnessJudge judge_allocators, judge_bound, judge_checker, judge_dimacs, judge_gap,
+    judge_interchange, judge_moves, judge_parser;
 
 /* The longest input; and the most of one that is read as genes. */
 enum { MAX_INPUT_BYTES = 16384, MAX_GENE_BYTES = 576 };

@@ -130,10 +130,13 @@ static void bind(SwMachine *m, uint32_t number) {
         sw_stop(m, SW_RUN_TRAPPED, "calls @%s, which is not a function", symbol->name);
     if (symbol->function && symbol->function->allocated != m->allocated)
         sw_stop(m, SW_RUN_UNSUPPORTED, "only some of the program's functions are allocated");
-    if (symbol->function)
-        callee->code = sw_decode(m->arena, symbol->function, m->addresses);
-    else if (!(callee->builtin = sw_find_builtin(symbol->name)))
+    if (symbol->function) {
+        callee->code =
+            sw_decode(m->arena, symbol->function, m->addresses, m->options->caches != NULL);
+        callee->code->symbol = number;
+    } else if (!(callee->builtin = sw_find_builtin(symbol->name))) {
         sw_stop(m, SW_RUN_UNSUPPORTED, "the interpreter has no function @%s", symbol->name);
+    }
 }
 
 static const SwCallee *callee_named(SwMachine *m, uint32_t symbol) {

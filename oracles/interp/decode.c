@@ -11,6 +11,7 @@ typedef struct {
     const SwFunction *fn;
     const SwTarget *target;
     const uint64_t *addresses;
+    bool touches;
     SwCode *code;
     SwRegSet zeros;
     uint32_t *cells;          /* by variable */
@@ -173,6 +174,11 @@ static void emit_memory(Decoder *d, const SwInst *inst) {
     } else if (sw_is_slot_access(inst)) {
         access.action = stores ? SW_DO_SLOT_STORE : SW_DO_SLOT_LOAD;
     }
+    if (d->touches && sw_ops[inst->op].bytes)
+        emit(d, (SwOperation){.action = access.action == inst->op ? SW_DO_TOUCH : SW_DO_TOUCH_SLOT,
+                              .a = access.a,
+                              .c = sw_ops[inst->op].bytes,
+                              .imm = access.imm});
     emit(d, access);
 }
 
@@ -314,7 +320,7 @@ static void size_machine_state(const SwTarget *target, SwCode *code) {
     code->value_count = code->poison_count + sw_reg_count(code->guarded);
 }
 
-SwCode *sw_decode(SwArena *arena, const SwFunction *fn, const uint64_t *addresses) {
+SwCode *sw_decode(SwArena *arena, const SwFunction *fn, const uint64_t *addresses, bool touches) {
     const SwTarget *target = fn->program->target;
     SwCode *code = SW_NEW(arena, SwCode, 1);
     code->fn = fn;
@@ -324,6 +330,7 @@ SwCode *sw_decode(SwArena *arena, const SwFunction *fn, const uint64_t *addresse
                  .fn = fn,
                  .target = target,
                  .addresses = addresses,
+                 .touches = touches,
                  .code = code,
                  .zeros = sw_reg_bit(target->zero[SW_INT]) | sw_reg_bit(target->zero[SW_FLOAT]),
                  .written_on = sw_new_ids(arena, fn->var_count),

@@ -7,6 +7,7 @@
 
 #define QUARANTINE_PAGES 16384U
 #define HOST_OVERHEAD 24
+#define BLOCK_HEADER 8
 #define MAX_BLOCK_BYTES UINT32_MAX
 #define MAX_SKEW 0x7FF0
 
@@ -43,8 +44,15 @@ uint64_t sw_heap_allocate(SwMachine *m, uint64_t size, uint64_t align) {
 
     /* Blocks start at varied offsets, for the sake of programs that hash their pointers. */
     uint64_t start = sw_page_address(SW_SPACE_HEAP, first) + (first * 16ULL * 37 & MAX_SKEW);
-    SwPage entry = {sw_round_up(start, align), bytes, (uint32_t)size, (uint32_t)size, SW_NONE, cls};
-    SwPage *pages = m->memory.spaces[SW_SPACE_HEAP].pages + first;
+    SwSpace *heap = &m->memory.spaces[SW_SPACE_HEAP];
+    SwPage entry = {sw_round_up(start, align),
+                    bytes,
+                    (uint32_t)size,
+                    (uint32_t)size,
+                    SW_NONE,
+                    cls,
+                    sw_pack(heap, size + BLOCK_HEADER, align)};
+    SwPage *pages = heap->pages + first;
     pages[0] = entry;
     for (uint32_t i = 1; i < 1U << cls; i++)
         pages[i] = entry;

@@ -65,6 +65,7 @@ struct SwMachine {
     const struct SwBuiltin *builtin; /* the library function that is running, or NULL */
     SwArena *arena;                  /* freed when the run ends */
     SwText streams[2];               /* in the caller's arena */
+    SwCache cache;
     SwRun run;
     jmp_buf stop;
 };
@@ -121,6 +122,12 @@ void sw_set_stack(SwMachine *m, uint64_t saved);
 
 /* Runs from `start` until an activation with no caller returns. */
 void sw_execute(SwMachine *m, const SwOperation *start);
+
+/* ---- touch.c, for runs that simulate caches ---- */
+
+/* An access to the program's memory, which counts only if it is valid; and one to a slot. */
+void sw_touch(SwMachine *m, uint64_t address, uint64_t size);
+void sw_touch_slot(SwMachine *m, uint64_t address);
 
 /* ---- tally.c ---- */
 

@@ -47,7 +47,8 @@ uint64_t sw_new_static(SwMachine *m, uint64_t size, uint64_t align, uint32_t sym
                           .bytes = sw_alloc(m->arena, size, 1),
                           .readable = (uint32_t)size,
                           .writable = writable ? (uint32_t)size : 0,
-                          .symbol = symbol});
+                          .symbol = symbol,
+                          .packed = sw_pack(&m->memory.spaces[SW_SPACE_STATIC], size, align)});
     return base;
 }
 
@@ -111,7 +112,8 @@ uint64_t sw_push_object(SwMachine *m, uint64_t size) {
                           .bytes = memset(memory->stack + memory->stack_used, 0, size),
                           .readable = (uint32_t)size,
                           .writable = (uint32_t)size,
-                          .symbol = SW_NONE});
+                          .symbol = SW_NONE,
+                          .packed = memory->stack_used});
     memory->stack_used = used;
     return base;
 }

@@ -27,11 +27,13 @@ typedef struct {
     uint32_t readable, writable; /* its size, or 0 */
     uint32_t symbol;             /* or SW_NONE */
     uint32_t link;               /* on the heap: its size class, or when free the next free page */
+    uint64_t packed;             /* the object's offset in its space, if there were no gaps */
 } SwPage;
 
 typedef struct {
     SwPage *pages;
     size_t count, room;
+    uint64_t packed; /* the end of its objects, if there were no gaps; unused for the stack */
 } SwSpace;
 
 /* Freed blocks of one size class, oldest first. */
@@ -61,6 +63,13 @@ static inline uint64_t sw_page_number(uint64_t address) {
 
 static inline uint64_t sw_round_up(uint64_t size, uint64_t unit) {
     return (size + unit - 1) & ~(unit - 1);
+}
+
+/* Gives a new object its `packed` offset. */
+static inline uint64_t sw_pack(SwSpace *space, uint64_t size, uint64_t align) {
+    uint64_t start = sw_round_up(space->packed, align ? align : 1);
+    space->packed = start + size;
+    return start;
 }
 
 /* The entry of the only object that `address` could lie in, or NULL. */

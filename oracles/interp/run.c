@@ -71,6 +71,10 @@ static SwMachine *new_machine(SwArena *arena, const SwProgram *program,
     m->callees = SW_NEW(scratch, SwCallee, program->symbol_count);
     m->streams[0] = sw_text_new(arena);
     m->streams[1] = sw_text_new(arena);
+    if (options->caches) {
+        m->cache = sw_cache_new(scratch, options->caches);
+        m->run.cache_use = SW_NEW(arena, SwCacheUse, program->symbol_count);
+    }
     return m;
 }
 

@@ -2,7 +2,7 @@
 #ifndef SW_INTERP_RUN_H
 #define SW_INTERP_RUN_H
 
-#include "core/spillway.h"
+#include "oracles/interp/cache.h"
 
 #define SW_DEFAULT_MAX_STEPS 10000000000ULL
 #define SW_DEFAULT_MAX_MEMORY (2ULL << 30)
@@ -21,6 +21,7 @@ typedef struct {
                             the default */
     uint64_t max_memory; /* bytes; 0 for the default */
     bool profile;
+    const SwCacheShape *caches; /* SW_CACHE_LEVELS of them to simulate, or NULL */
     bool displaced; /* other addresses and another clock, to learn if the program shows them */
     /* If set, receives what the program writes to stream 1 or 2, which is then not kept. */
     void (*write)(void *context, int stream, const char *bytes, size_t length);
@@ -42,6 +43,12 @@ typedef enum {
 typedef struct {
     uint64_t loads, stores, remats, moves;
 } SwTraffic;
+
+/* One function's accesses, with those of the library functions that it calls. */
+typedef struct {
+    SwCacheCounts program;
+    SwCacheCounts spills; /* saves and restores included */
+} SwCacheUse;
 
 /* The first source instruction that computed with poison, stored it or gave it to the library. */
 typedef struct {
@@ -66,6 +73,7 @@ typedef struct {
     uint64_t output_hash; /* of both streams, kept or not */
     uint64_t memory_hash; /* of the globals, the heap and what opaque instructions were given */
     SwPoisonUse poison;
+    SwCacheUse *cache_use; /* by symbol, when caches are simulated */
 } SwRun;
 
 /* Every function of `program` is allocated, or none is. */

@@ -83,6 +83,8 @@ static uint8_t *reach(SwMachine *m, uint64_t address, uint64_t size, bool writes
     if (!bytes)
         sw_bad_access(m, address, size, writes);
     sw_spend_bytes(m, size);
+    if (m->options->caches)
+        sw_touch(m, address, size);
     return bytes;
 }
 
@@ -115,6 +117,8 @@ uint64_t sw_span_to(SwMachine *m, uint64_t address, int byte, uint64_t limit) {
         sw_bad_access(m, address + length, 1, false);
     length = found ? (uint64_t)(found - start) : length;
     sw_spend_bytes(m, length);
+    if (m->options->caches && length > 1)
+        sw_touch(m, address + 1, length - 1);
     return length;
 }
 
