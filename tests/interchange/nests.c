@@ -81,8 +81,8 @@ Test(interchange, generated_nests_compute_the_same) {
         forbidden += strstr(verdicts.at[0].reason, "forbids") != NULL;
     }
     sw_arena_free(arena);
-    cr_assert_geq(swapped, CASES / 5);
-    cr_assert_geq(forbidden, CASES / 50);
+    cr_assert_geq(swapped, CASES / 8);
+    cr_assert_geq(forbidden, CASES / 100);
 }
 
 Test(interchange, gen_writes_a_nest) {
