@@ -81,32 +81,42 @@ static Tracer new_tracer(SwArena *arena, const SwFunction *fn, const SwPreds *pr
                     sw_set_new(arena, fn->block_count), sw_set_new(arena, fn->block_count)};
 }
 
-bool sw_liveness(SwArena *arena, const SwFunction *fn, const SwPreds *preds, SwLiveness *liveness,
-                 SwError *error) {
-    /* Trace once to count and once to fill, which keeps the memory to that of the result. */
-    Tracer tracer = new_tracer(arena, fn, preds);
+/* Turns each variable's blocks into each block's variables. */
+static SwLists by_block(SwArena *arena, const SwFunction *fn, const SwList *blocks,
+                        uint32_t total) {
     uint32_t *start = SW_NEW(arena, uint32_t, fn->block_count + 1);
-    uint32_t total = 0;
-    for (SwVar var = 0; var < fn->var_count; var++) {
-        trace(&tracer, var);
-        for (uint32_t i = 0; i < tracer.live_in.count; i++)
-            start[tracer.live_in.members[i]]++;
-        total += tracer.live_in.count;
-        if (total > SW_MAX_LIVE_PAIRS)
-            return sw_refuse(error, 0,
-                             "its blocks' live variables add up to more than the limit of %u",
-                             SW_MAX_LIVE_PAIRS);
-    }
+    uint32_t *items = SW_NEW(arena, uint32_t, total);
+    for (SwVar var = 0; var < fn->var_count; var++)
+        for (uint32_t i = 0; i < blocks[var].count; i++)
+            start[blocks[var].at[i]]++;
     for (uint32_t block = 0; block < fn->block_count; block++)
         start[block + 1] += start[block];
-    uint32_t *items = SW_NEW(arena, uint32_t, total);
-    for (SwVar var = fn->var_count; var-- > 0;) {
+    for (SwVar var = fn->var_count; var-- > 0;)
+        for (uint32_t i = 0; i < blocks[var].count; i++)
+            items[--start[blocks[var].at[i]]] = var;
+    return (SwLists){start, items, fn->block_count};
+}
+
+bool sw_liveness(SwArena *arena, const SwFunction *fn, const SwPreds *preds, SwLiveness *liveness,
+                 SwError *error) {
+    SwArena *scratch = sw_arena_scratch(arena);
+    Tracer tracer = new_tracer(scratch, fn, preds);
+    SwList *blocks = SW_NEW(scratch, SwList, fn->var_count);
+    uint32_t total = 0;
+    for (SwVar var = 0; var < fn->var_count && total <= SW_MAX_LIVE_PAIRS; var++) {
         trace(&tracer, var);
-        for (uint32_t i = 0; i < tracer.live_in.count; i++)
-            items[--start[tracer.live_in.members[i]]] = var;
+        uint32_t count = tracer.live_in.count;
+        if (count)
+            blocks[var] =
+                (SwList){sw_copy(scratch, tracer.live_in.members, count, sizeof(uint32_t)), count};
+        total += count;
     }
-    liveness->in = (SwLists){start, items, fn->block_count};
-    return true;
+    if (total <= SW_MAX_LIVE_PAIRS)
+        liveness->in = by_block(arena, fn, blocks, total);
+    sw_arena_free(scratch);
+    return total <= SW_MAX_LIVE_PAIRS ||
+           sw_refuse(error, 0, "its blocks' live variables add up to more than the limit of %u",
+                     SW_MAX_LIVE_PAIRS);
 }
 
 void sw_live_out(const SwFunction *fn, const SwLiveness *liveness, const SwBlock *block,

@@ -73,12 +73,14 @@ static char *link_chunk(const SwArena *arena, Chunk **list, Chunk *chunk) {
     return chunk->bytes;
 }
 
-void *sw_alloc(SwArena *arena, size_t count, size_t size) {
+static inline void *take(SwArena *arena, size_t count, size_t size, bool zeroed) {
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
         give_up(arena->out_of_memory);
     if (bytes + 1 > CHUNK_BYTES / 4)
-        return link_chunk(arena, &arena->large, calloc(1, sizeof(Chunk) + bytes));
+        return link_chunk(arena, &arena->large,
+                          zeroed ? calloc(1, sizeof(Chunk) + bytes)
+                                 : malloc(sizeof(Chunk) + bytes));
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (!arena->shared || arena->used + bytes > CHUNK_BYTES) {
         link_chunk(arena, &arena->shared, malloc(sizeof(Chunk) + CHUNK_BYTES));
@@ -86,11 +88,17 @@ void *sw_alloc(SwArena *arena, size_t count, size_t size) {
     }
     char *memory = arena->shared->bytes + arena->used;
     arena->used += bytes;
-    return memset(memory, 0, bytes);
+    return zeroed ? memset(memory, 0, bytes) : memory;
+}
+
+void *sw_alloc(SwArena *arena, size_t count, size_t size) { return take(arena, count, size, true); }
+
+void *sw_alloc_raw(SwArena *arena, size_t count, size_t size) {
+    return take(arena, count, size, false);
 }
 
 void *sw_copy(SwArena *arena, const void *items, size_t count, size_t size) {
-    void *copy = sw_alloc(arena, count, size);
+    void *copy = sw_alloc_raw(arena, count, size);
     return count ? memcpy(copy, items, count * size) : copy;
 }
 
@@ -100,7 +108,7 @@ char *sw_copy_text(SwArena *arena, const char *text, size_t length) {
 }
 
 uint32_t *sw_new_ids(SwArena *arena, size_t count) {
-    return memset(SW_NEW(arena, uint32_t, count), 0xFF, count * sizeof(uint32_t));
+    return memset(SW_NEW_RAW(arena, uint32_t, count), 0xFF, count * sizeof(uint32_t));
 }
 
 void *sw_grow(SwArena *arena, const void *items, uint32_t *room, size_t size) {

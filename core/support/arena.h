@@ -10,6 +10,9 @@ SwArena *sw_arena_scratch(const SwArena *parent);
 /* Forgets every allocation, and keeps some memory for the next ones. */
 void sw_arena_reset(SwArena *arena);
 
+/* Like sw_alloc, but not zeroed: for large arrays that are written before they are read. */
+void *sw_alloc_raw(SwArena *arena, size_t count, size_t size);
+
 void *sw_copy(SwArena *arena, const void *items, size_t count, size_t size);
 
 /* The first `length` bytes of `text`, with a NUL after them. */
@@ -23,6 +26,7 @@ __attribute__((returns_nonnull)) void *sw_grow(SwArena *arena, const void *items
                                                size_t size);
 
 #define SW_NEW(arena, type, count) ((type *)sw_alloc((arena), (count), sizeof(type)))
+#define SW_NEW_RAW(arena, type, count) ((type *)sw_alloc_raw((arena), (count), sizeof(type)))
 #define SW_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define SW_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define SW_MAX(a, b) ((a) > (b) ? (a) : (b))

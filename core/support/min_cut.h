@@ -21,29 +21,41 @@ typedef struct {
 
 typedef struct {
     SwArena *arena;
-    SW_VEC(SwCutNode) nodes;
-    SW_VEC(SwCutArc) arcs; /* in pairs, each the reverse of the other */
-    SwIds reached;
+    SwCutNode *nodes;
+    SwCutArc *arcs; /* in pairs, each the reverse of the other */
+    uint32_t *reached;
+    uint32_t node_count, node_room, arc_count, arc_room, reached_count;
     bool prefer_on;
 } SwCut;
 
-/* Starts a problem. Among equally cheap answers it gives the one with most nodes on, or fewest. */
-void sw_cut_start(SwCut *cut, uint32_t node_count, bool prefer_on);
+/* Starts a problem with at most so many connections. Among equally cheap answers it gives the one
+ * with most nodes on, or fewest. */
+void sw_cut_start(SwCut *cut, uint32_t node_count, uint32_t connections, bool prefer_on);
 
 /* `node` pays `cost` if it is on. A negative cost rewards it. */
 static inline void sw_cut_charge(SwCut *cut, uint32_t node, int64_t cost) {
-    cut->nodes.at[node].excess += cut->prefer_on ? -cost : cost;
+    cut->nodes[node].excess += cut->prefer_on ? -cost : cost;
 }
 
 /* `cost` is paid if `from` is off and `to` is on. */
-void sw_cut_connect(SwCut *cut, uint32_t from, uint32_t to, uint64_t cost);
+static inline void sw_cut_connect(SwCut *cut, uint32_t from, uint32_t to, uint64_t cost) {
+    if (from == to || !cost)
+        return;
+    uint32_t arc = cut->arc_count;
+    cut->arcs[arc] = (SwCutArc){cut->prefer_on ? 0 : (int64_t)cost, to, cut->nodes[from].first_arc};
+    cut->arcs[arc + 1] =
+        (SwCutArc){cut->prefer_on ? (int64_t)cost : 0, from, cut->nodes[to].first_arc};
+    cut->nodes[from].first_arc = arc;
+    cut->nodes[to].first_arc = arc + 1;
+    cut->arc_count += 2;
+}
 
 /* The work is bounded by a multiple of the problem's size. On the rare problem that needs more, the
  * answer is not the cheapest, but still obeys every SW_CUT_NEVER. */
 void sw_cut_solve(SwCut *cut);
 
 static inline bool sw_cut_is_on(const SwCut *cut, uint32_t node) {
-    return (cut->nodes.at[node].distance != SW_NONE) != cut->prefer_on;
+    return (cut->nodes[node].distance != SW_NONE) != cut->prefer_on;
 }
 
 #endif

@@ -7,11 +7,15 @@
 #include "tests/bench/support/bench.h"
 
 #include <glib.h>
+#include <math.h>
 #include <stdio.h>
 
 #define DEFAULT_SECONDS 1.0
 
 enum { SPLIT, GREEDY, RIVALS };
+
+/* Both sides are timed so often, in turns, and the fastest counts. */
+enum { TIMINGS = 5 };
 
 typedef struct {
     double spill, saves, total, seconds;
@@ -54,7 +58,7 @@ static Row measure_function(const Input *input, uint32_t symbol, const Options *
         settings.upper = SW_MIN(settings.upper, judged.cost.spill_cost);
         row.scores[i] = (Score){sw_cost_value(&problem, judged.cost.spill_cost),
                                 sw_cost_value(&problem, judged.cost.save_cost),
-                                sw_cost_value(&problem, judged.cost.total_cost), judged.seconds, 0};
+                                sw_cost_value(&problem, judged.cost.total_cost), 0, 0};
     }
     SwBound bound;
     if (!sw_bound(arena, &problem, &settings, &bound, &error))
@@ -84,8 +88,25 @@ static double pass_seconds(const char *report) {
     return seconds;
 }
 
-static double time_llvm(const char *path, const Options *options) {
+static double time_split(const Input *input, const Options *options) {
+    const SwAllocator *split = sw_allocator_find("split");
+    double seconds = 0;
+    for (uint32_t i = 0; i < input->functions.count; i++) {
+        SwArena *arena = cli_arena();
+        SwProblem problem = input_problem(arena, input, input->functions.at[i], options);
+        SwError error;
+        double start = cli_cpu_seconds();
+        if (!split->allocate(split, arena, &problem, &error))
+            bench_fail(input->path, &error);
+        seconds += cli_cpu_seconds() - start;
+        sw_arena_free(arena);
+    }
+    return seconds;
+}
+
+static void time_both(const Input *input, const Options *options, Score *scores) {
     static const char *const flags[] = {"-stop-after=virtregrewriter", "-time-passes", NULL};
+    const char *path = input->path;
     SwArena *arena = cli_arena();
     Options whole = *options;
     if (g_str_has_suffix(path, "/stb_image.h"))
@@ -93,11 +114,14 @@ static double time_llvm(const char *path, const Options *options) {
     SwError error;
     ToolRun run;
     Bytes bitcode = compile_c(arena, path, &whole, &error);
-    if (!bitcode.at || !run_llc(arena, bitcode, options, flags, &run, &error))
-        bench_fail(path, &error);
-    double seconds = pass_seconds(run.messages.at);
+    scores[SPLIT].seconds = scores[GREEDY].seconds = INFINITY;
+    for (int i = 0; i < TIMINGS; i++) {
+        if (!bitcode.at || !run_llc(arena, bitcode, options, flags, &run, &error))
+            bench_fail(path, &error);
+        scores[GREEDY].seconds = fmin(scores[GREEDY].seconds, pass_seconds(run.messages.at));
+        scores[SPLIT].seconds = fmin(scores[SPLIT].seconds, time_split(input, options));
+    }
     sw_arena_free(arena);
-    return seconds;
 }
 
 static Row measure_file(const Input *input, const Options *options) {
@@ -108,7 +132,7 @@ static Row measure_file(const Input *input, const Options *options) {
         add_row(&sum, &row);
     }
     cli_progress("", 0, 0);
-    sum.scores[GREEDY].seconds = time_llvm(input->path, options);
+    time_both(input, options, sum.scores);
     return sum;
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     SwAllocation *allocation;
     SwSlots slots;
     SwMover mover;
+    SwPairs echoes;           /* moves from a register just loaded, which spare a second load */
     SwReg *place;             /* by value: its register, or SW_NO_REG */
     SwReg *last_exit;         /* by value: its register when it last left a block in one */
     uint32_t holder[SW_REGS]; /* a segment */
@@ -38,6 +39,8 @@ typedef struct {
     SwRegSet taken;   /* those, and whatever it needs while it reads */
     uint32_t next_holder[SW_REGS];
     SwRegSet changed; /* the part of `lasting` that `next_holder` speaks of */
+    SwVar loaded_value[SW_REGS];
+    SwRegSet loaded; /* from slots; `loaded_value` speaks of these */
 } Site;
 
 static SwRegSet narrow(SwRegSet regs, SwRegSet better) {
@@ -82,9 +85,24 @@ static SwReg place_of(const Assigner *assigner, uint32_t segment) {
 }
 
 static void fill(Assigner *assigner, Site *site, SwReg reg, uint32_t segment) {
-    if (place_of(assigner, segment) != reg && !sw_has_reg(site->taken, reg))
-        add_move(assigner, reg, assigner->segments[segment].value, place_of(assigner, segment));
+    SwVar value = assigner->segments[segment].value;
+    SwReg from = place_of(assigner, segment);
+    bool is_filled = from == reg || sw_has_reg(site->taken, reg);
     site->taken |= sw_reg_bit(reg);
+    if (is_filled)
+        return;
+    if (from == SW_NO_REG && assigner->plan->recipe[value] == SW_NONE) {
+        for (SwRegSet rest = site->loaded; rest;) {
+            SwReg first = sw_take_reg(&rest);
+            if (site->loaded_value[first] == value) {
+                SW_PUSH(assigner->plan->arena, assigner->echoes, (SwPair){reg, first});
+                return;
+            }
+        }
+        site->loaded |= sw_reg_bit(reg) & assigner->plan->regs;
+        site->loaded_value[reg] = value;
+    }
+    add_move(assigner, reg, value, from);
 }
 
 static void make_last(Assigner *assigner, Site *site, SwReg reg, uint32_t segment) {
@@ -218,10 +236,21 @@ static bool is_dropped(const Assigner *assigner, const SwInst *inst) {
     return result && !result->resident && assigner->plan->recipe[result->value] != SW_NONE;
 }
 
+static void flush_moves(Assigner *assigner, uint32_t at, SwRegSet free) {
+    if (assigner->mover.moves.count)
+        sw_mover_flush(&assigner->mover, sw_before(at), free);
+    for (uint32_t i = 0; i < assigner->echoes.count; i++) {
+        SwPair echo = assigner->echoes.at[i];
+        sw_allocation_add(assigner->mover.arena, assigner->allocation,
+                          (SwEdit){sw_before(at), SW_EDIT_MOVE, echo.key, echo.item});
+    }
+    assigner->echoes.count = 0;
+}
+
 static void assign_inst(Assigner *assigner, uint32_t at) {
     const SwInst *inst = &assigner->fn->insts[at];
     bool dropped = is_dropped(assigner, inst);
-    Site site; /* not zeroed, for the sake of `next_holder` */
+    Site site; /* not zeroed, for the sake of its arrays */
     site.inst = inst;
     site.operands = sw_defs(assigner->fn, inst);
     site.segment_of = assigner->plan->segment_of + inst->first_operand;
@@ -229,7 +258,7 @@ static void assign_inst(Assigner *assigner, uint32_t at) {
     site.count = dropped ? 0 : (uint32_t)inst->def_count + inst->use_count;
     site.fixed = sw_fixed_at(assigner->fn, inst);
     site.barred = inst->clobbers | site.fixed.reading | site.fixed.writing | ~assigner->plan->regs;
-    site.sources = site.changed = 0;
+    site.sources = site.changed = site.loaded = 0;
     for (uint32_t i = inst->def_count; i < site.count; i++)
         if (site.segment_of[i] != SW_NONE)
             site.sources |= sw_reg_bit(place_of(assigner, site.segment_of[i]));
@@ -239,8 +268,7 @@ static void assign_inst(Assigner *assigner, uint32_t at) {
     place_sources(assigner, &site);
     if (assigner->stuck)
         return;
-    if (assigner->mover.moves.count)
-        sw_mover_flush(&assigner->mover, sw_before(at), ~site.taken);
+    flush_moves(assigner, at, ~site.taken);
     pass_over(assigner, &site);
     place_results(assigner, &site);
     assigner->allocation->deleted[at] =

@@ -91,9 +91,10 @@ static void join_pieces(Wisher *wisher) {
         }
     }
     uint32_t count = plan->segments.count;
-    SwPairs pairs = {SW_NEW(plan->arena, SwPair, count), count, count};
+    SwPairs pairs = {SW_NEW_RAW(plan->arena, SwPair, count), 0, count};
     for (uint32_t id = 0; id < count; id++)
-        pairs.at[id] = (SwPair){sw_find(wisher->piece, id), id};
+        if (segments[id].resident || segments[id].lead || wisher->stretch[id] != id)
+            pairs.at[pairs.count++] = (SwPair){sw_find(wisher->piece, id), id};
     wisher->members = sw_group(plan->arena, &pairs, count);
 }
 
@@ -200,8 +201,8 @@ SwRegSet *sw_choose_hints(SwPlan *plan) {
     uint32_t count = plan->segments.count;
     Wisher wisher = {.plan = plan,
                      .taken = SW_NEW(plan->arena, SwRegSet, plan->row_count),
-                     .stretch = SW_NEW(plan->arena, uint32_t, count),
-                     .piece = SW_NEW(plan->arena, uint32_t, count)};
+                     .stretch = SW_NEW_RAW(plan->arena, uint32_t, count),
+                     .piece = SW_NEW_RAW(plan->arena, uint32_t, count)};
     for (uint32_t block = 0; block < fn->block_count; block++)
         for (uint32_t at = fn->blocks[block].first_inst; at < sw_block_end(&fn->blocks[block]);
              at++)

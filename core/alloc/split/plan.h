@@ -39,12 +39,15 @@ typedef struct {
     const SwFunction *fn;
     SwCfg cfg;
     SwWebs webs;
-    uint32_t *recipe; /* by value */
+    uint64_t *entries; /* by block: its runs, but for those that come round a loop */
+    uint32_t *recipe;  /* by value */
     SW_VEC(SwSegment) segments;
     uint32_t *first_segment; /* by block, and one more; a block's entry segments come first */
     uint32_t *segment_of;    /* by operand: the one that starts there; SW_NONE in a vanished copy */
-    SW_VEC(SwLink) links;    /* by rising edge */
+    SW_VEC(SwLink) links;    /* by edge, in the order of `cfg` */
     uint32_t row_count;
+    SwLists segments_of,
+        links_of;    /* by value, those that are live; only once a contest needs them */
     SwRegSet regs;   /* the problem's, less those that are not worth saving */
     SwRegSet costly; /* those whose use means saving them */
 } SwPlan;
@@ -70,6 +73,11 @@ static inline uint64_t sw_link_frequency(const SwPlan *plan, const SwLink *link)
 
 static inline bool sw_link_is_copy(const SwPlan *plan, const SwLink *link) {
     return plan->segments.at[link->from].value != plan->segments.at[link->to].value;
+}
+
+static inline bool sw_leads_back(const SwPlan *plan, uint32_t edge) {
+    return plan->cfg.place[plan->fn->edges[edge].to] <=
+           plan->cfg.place[plan->cfg.preds.edge_from[edge]];
 }
 
 /* A copy within one web. */

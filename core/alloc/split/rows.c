@@ -87,7 +87,7 @@ SwCapacity sw_count_rows(const SwPlan *plan) {
     SwCapacity capacity;
     for (SwClass cls = SW_INT; cls <= SW_FLOAT; cls++) {
         int32_t all = (int32_t)sw_reg_count(plan->problem->regs & sw_class_regs(cls));
-        capacity.of[cls] = SW_NEW(plan->arena, int32_t, plan->row_count);
+        capacity.of[cls] = SW_NEW_RAW(plan->arena, int32_t, plan->row_count);
         for (uint32_t row = 0; row < plan->row_count; row++)
             capacity.of[cls][row] = all;
     }

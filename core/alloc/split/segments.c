@@ -133,10 +133,10 @@ static void reserve(SwPlan *plan, const SwLiveness *liveness) {
     for (uint32_t edge = 0; edge < fn->edge_count; edge++)
         links += sw_list(&liveness->in, fn->edges[edge].to).count;
     plan->links.room = (uint32_t)SW_MIN(links, SW_MAX_LIVE_PAIRS);
-    plan->links.at = SW_NEW(plan->arena, SwLink, plan->links.room);
+    plan->links.at = SW_NEW_RAW(plan->arena, SwLink, plan->links.room);
     plan->segments.room =
         fn->operand_count + fn->edge_var_count + liveness->in.start[fn->block_count];
-    plan->segments.at = SW_NEW(plan->arena, SwSegment, plan->segments.room);
+    plan->segments.at = SW_NEW_RAW(plan->arena, SwSegment, plan->segments.room);
 }
 
 bool sw_cut_segments(SwPlan *plan, SwError *error) {
@@ -145,6 +145,10 @@ bool sw_cut_segments(SwPlan *plan, SwError *error) {
     plan->cfg = sw_cfg(plan->arena, fn);
     if (!sw_liveness(plan->arena, fn, &plan->cfg.preds, &cutter.liveness, error))
         return false;
+    plan->entries = SW_NEW(plan->arena, uint64_t, fn->block_count);
+    for (uint32_t edge = 0; edge < fn->edge_count; edge++)
+        if (!sw_leads_back(plan, edge))
+            plan->entries[fn->edges[edge].to] += plan->problem->frequencies.edges[edge];
     plan->recipe = sw_find_recipes(plan->arena, fn);
     plan->webs = weave_copied(plan, &cutter.liveness);
     plan->first_segment = SW_NEW(plan->arena, uint32_t, fn->block_count + 1);
@@ -155,7 +159,12 @@ bool sw_cut_segments(SwPlan *plan, SwError *error) {
         cut_block(&cutter);
         plan->first_segment[cutter.block + 1] = plan->segments.count;
     }
-    for (cutter.block = 0; cutter.block < fn->block_count; cutter.block++)
+    for (uint32_t i = 0; i < plan->cfg.reachable; i++) {
+        cutter.block = plan->cfg.order[i];
         link_block(&cutter);
+    }
+    for (cutter.block = 0; cutter.block < fn->block_count; cutter.block++)
+        if (plan->cfg.place[cutter.block] == SW_NONE)
+            link_block(&cutter);
     return true;
 }
