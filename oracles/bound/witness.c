@@ -114,6 +114,11 @@ static uint32_t claim_holding(const Seating *seating, uint32_t value) {
     return SW_NONE;
 }
 
+/* The undefined ones too, which take no room but must still keep clear of early results. */
+static SwRegSet fixed_sources(const Writer *writer, const SwInst *inst) {
+    return sw_fixed_regs(sw_uses(writer->values->fn, inst), inst->use_count);
+}
+
 /* A source that is neither fixed nor tied shares any register that has its value already. */
 static void claim_sources(Writer *writer, const SwInst *inst, uint32_t position, bool tied) {
     const SwDemand *demand = &writer->demand;
@@ -128,6 +133,8 @@ static void claim_sources(Writer *writer, const SwInst *inst, uint32_t position,
         uint32_t claim = tied ? SW_NONE : claim_holding(seating, value);
         SwRegSet barred =
             demand->fixed_reads | (tied ? demand->fixed_results : demand->fixed_early);
+        if (tied && sw_defs(writer->values->fn, inst)[result].early)
+            barred |= fixed_sources(writer, inst);
         if (claim == SW_NONE &&
             (tied || !(sw_read_of(demand, value)->fixed & writer->courier.usable)))
             claim = add_claim(seating, claim_for(writer, value, position, barred), value);
@@ -139,7 +146,7 @@ static void claim_sources(Writer *writer, const SwInst *inst, uint32_t position,
 
 static void claim_early_results(Writer *writer, const SwInst *inst, uint32_t position) {
     const SwOperand *defs = sw_defs(writer->values->fn, inst);
-    SwRegSet barred = writer->demand.fixed_reads | writer->demand.fixed_results;
+    SwRegSet barred = fixed_sources(writer, inst) | writer->demand.fixed_results;
     for (uint32_t i = 0; i < inst->def_count; i++) {
         uint32_t value = writer->values->of_operand[inst->first_operand + i];
         if (defs[i].early && defs[i].reg == SW_NO_REG)
