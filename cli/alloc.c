@@ -102,8 +102,9 @@ int command_alloc(int argc, char **argv) {
     static const Usage usage = {.arguments = "FILE",
                                 .about = "Allocates a program, checks the result and writes it.\v"
                                          "Example: spillway alloc --regs 8 program.c -o after.sir",
-                                .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_ALLOCATORS |
-                                          WITH_FUNCTION | WITH_TIMEOUT | WITH_SOLVER,
+                                .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_PROFILE |
+                                          WITH_ALLOCATORS | WITH_FUNCTION | WITH_TIMEOUT |
+                                          WITH_SOLVER,
                                 .min_files = 1,
                                 .max_files = 1,
                                 .own = &own};

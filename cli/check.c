@@ -201,8 +201,8 @@ int command_check(int argc, char **argv) {
         .about = "Allocates with every heuristic allocator, checks every function, and runs the "
                  "program before and after if it has a main.\v"
                  "Example: spillway check --regs 8 program.c",
-        .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_ALLOCATORS | WITH_FUNCTION | WITH_RUN |
-                  WITH_TIMEOUT | WITH_SOLVER | WITH_JSON,
+        .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_PROFILE | WITH_ALLOCATORS | WITH_FUNCTION |
+                  WITH_RUN | WITH_TIMEOUT | WITH_SOLVER | WITH_JSON,
         .min_files = 1,
         .max_files = UINT32_MAX,
         .own = &own};

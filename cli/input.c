@@ -6,6 +6,7 @@
 #include "core/interchange/interchange.h"
 #include "core/target/target.h"
 #include "fuzz/plugin/machine.h"
+#include "oracles/interp/run.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -95,13 +96,36 @@ bool load_input(SwArena *arena, const char *path, const Options *options, Input 
     return !options->interchange || interchange_loops(arena, input, error);
 }
 
+static void discard(void *context, int stream, const char *bytes, size_t length) {
+    (void)context, (void)stream, (void)bytes, (void)length;
+}
+
+static bool take_profile(SwArena *arena, Input *input, const Options *options, SwError *error) {
+    if (input->program->mir)
+        return sw_refuse(error, 0, "--profile runs the program, and MIR cannot be run");
+    if (!sw_program_function(input->program, "main"))
+        return sw_refuse(error, 0, "--profile runs the program, and this one has no main");
+    SwRun run = sw_run(arena, input->program,
+                       &(SwRunOptions){.argc = 1,
+                                       .argv = &input->path,
+                                       .max_steps = options->max_steps,
+                                       .max_memory = options->max_memory,
+                                       .profile = true,
+                                       .write = discard});
+    input->profile = run.profile;
+    return run.end == SW_RUN_EXITED ||
+           sw_refuse(error, 0, "--profile cannot run the program to its end: %s", run.message);
+}
+
 bool load_source(SwArena *arena, const char *path, const Options *options, Input *input,
                  SwError *error) {
     if (!load_input(arena, path, options, input, error))
         return false;
-    return !input->functions.count ||
-           !input->program->symbols[input->functions.at[0]].function->allocated ||
-           sw_refuse(error, 0, "this program is already allocated; 'verify' checks such a one");
+    if (!input->functions.count)
+        return true;
+    if (input->program->symbols[input->functions.at[0]].function->allocated)
+        return sw_refuse(error, 0, "this program is already allocated; 'verify' checks such a one");
+    return !options->profile || take_profile(arena, input, options, error);
 }
 
 void keep_only_chosen(const Input *input, const Options *options) {
@@ -117,6 +141,8 @@ SwProblem input_problem(SwArena *arena, const Input *input, uint32_t symbol,
     SwProblem problem =
         sw_problem(arena, input->program->symbols[symbol].function, input->program->regs);
     problem.weights = options->weights;
+    if (input->profile)
+        problem.frequencies = input->profile[symbol];
     return problem;
 }
 

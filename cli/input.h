@@ -8,6 +8,7 @@ typedef struct {
     const char *path;
     SwProgram *program; /* its `regs` is --regs, if that was given */
     SwIds functions;    /* by symbol: all that it defines, or only the one that --function names */
+    const SwFrequencies *profile; /* by symbol, with --profile; else NULL */
 } Input;
 
 /* The target that --target names, or the default. */
@@ -17,7 +18,7 @@ const SwTarget *load_target(const Options *options, SwError *error);
 bool load_input(SwArena *arena, const char *path, const Options *options, Input *input,
                 SwError *error);
 
-/* The same, but refuses a program that is already allocated. */
+/* The same, but refuses a program that is already allocated, and heeds --profile. */
 bool load_source(SwArena *arena, const char *path, const Options *options, Input *input,
                  SwError *error);
 

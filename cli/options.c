@@ -13,6 +13,7 @@ enum {
     KEY_TARGET = 0x100,
     KEY_LLC,
     KEY_INTERCHANGE,
+    KEY_PROFILE,
     KEY_ALLOCATOR,
     KEY_REGS,
     KEY_COST,
@@ -46,6 +47,9 @@ static const struct {
     {WITH_INTERCHANGE,
      {"interchange", KEY_INTERCHANGE, NULL, 0,
       "Swap nested loops where that is legal and pays, and say why", 0}},
+    {WITH_PROFILE,
+     {"profile", KEY_PROFILE, NULL, 0,
+      "Count frequencies by running the program first, with no arguments or input", 0}},
     {WITH_ALLOCATORS | WITH_REGS,
      {"regs", KEY_REGS, "N[,M]", 0, "Use N integer and M floating-point registers, or all", 0}},
     {WITH_ALLOCATORS | WITH_COST,
@@ -162,6 +166,9 @@ static error_t parse_shared(int key, char *arg, struct argp_state *state) {
         break;
     case KEY_INTERCHANGE:
         options->interchange = options->keep_loops = true;
+        break;
+    case KEY_PROFILE:
+        options->profile = true;
         break;
     case KEY_ALLOCATOR:
         options->allocators = options->allocators

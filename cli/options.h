@@ -22,6 +22,8 @@ typedef struct {
     bool keep_loops;     /* compile C without unrolling */
     /* WITH_INTERCHANGE */
     bool interchange;
+    /* WITH_PROFILE */
+    bool profile;
     /* WITH_ALLOCATORS */
     const char *allocators; /* the text of --allocator; NULL if not given */
     SwRegLimit regs;        /* zeros if not given */
@@ -50,6 +52,7 @@ enum {
     WITH_JSON = 32,
     WITH_SOLVER = 512,
     WITH_INTERCHANGE = 1024,
+    WITH_PROFILE = 2048,
     WITH_REGS = 64,   /* --regs without the rest of WITH_ALLOCATORS */
     WITH_COST = 256,  /* --cost likewise */
     WITH_TARGET = 128 /* --target without the rest of WITH_INPUT */

@@ -104,8 +104,8 @@ int command_run(int argc, char **argv) {
         .about = "Interprets a program, after allocation if --allocator is given. The output and "
                  "the exit status are the program's.\v"
                  "Example: spillway run --allocator briggs --regs 4 --stats program.c",
-        .groups =
-            WITH_INPUT | WITH_INTERCHANGE | WITH_ALLOCATORS | WITH_RUN | WITH_TIMEOUT | WITH_SOLVER,
+        .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_PROFILE | WITH_ALLOCATORS | WITH_RUN |
+                  WITH_TIMEOUT | WITH_SOLVER,
         .min_files = 1,
         .max_files = UINT32_MAX,
         .own = &own};

@@ -4,7 +4,6 @@
 #include "cli/allocators.h"
 #include "cli/explain/export.h"
 #include "cli/explain/listing.h"
-#include "cli/gap/profile.h"
 #include "cli/table.h"
 
 #include <stdio.h>
@@ -20,22 +19,17 @@ typedef struct {
     Options options;
     size_t format;
     const char *output;
-    bool profile;
     const SwAllocator *allocator;
     Input input;
-    const SwFrequencies *counts; /* by symbol, with --profile */
 } Command;
 
-enum { KEY_EMIT = FIRST_OWN_KEY, KEY_PROFILE };
+enum { KEY_EMIT = FIRST_OWN_KEY };
 
 static error_t parse_own(int key, char *arg, struct argp_state *state) {
     Command *command = state->input;
     switch (key) {
     case 'o':
         command->output = arg;
-        return 0;
-    case KEY_PROFILE:
-        command->profile = true;
         return 0;
     case KEY_EMIT:
         for (command->format = 0; command->format < SW_COUNT(formats); command->format++)
@@ -48,13 +42,6 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
     }
 }
 
-static SwProblem problem_of(SwArena *arena, const Command *command, uint32_t symbol) {
-    SwProblem problem = input_problem(arena, &command->input, symbol, &command->options);
-    if (command->counts)
-        problem.frequencies = command->counts[symbol];
-    return problem;
-}
-
 /* The function with the highest spill cost, among those that fit a page. SW_NONE on failure. */
 static uint32_t dearest_function(const Command *command, SwError *error) {
     const Input *input = &command->input;
@@ -65,7 +52,7 @@ static uint32_t dearest_function(const Command *command, SwError *error) {
         if (input->program->symbols[symbol].function->inst_count > MAX_LISTED_INSTS)
             continue;
         SwArena *arena = cli_arena();
-        SwProblem problem = problem_of(arena, command, symbol);
+        SwProblem problem = input_problem(arena, input, symbol, &command->options);
         Judged judged = {0};
         bool allocated = allocate_judged(arena, command->allocator, &problem, &judged, error);
         double cost = sw_cost_value(&problem, judged.cost.spill_cost);
@@ -89,18 +76,13 @@ static char *make_page(Command *command, SwError *error) {
         sw_refuse(error, 0, "the file defines no function");
         return NULL;
     }
-    if (command->profile) {
-        command->counts = run_profile(arena, input, &command->options, error);
-        if (!command->counts)
-            return NULL;
-    }
     uint32_t symbol =
         input->functions.count == 1 ? input->functions.at[0] : dearest_function(command, error);
     if (symbol == SW_NONE)
         return NULL;
-    SwProblem problem = problem_of(arena, command, symbol);
+    SwProblem problem = input_problem(arena, input, symbol, &command->options);
     ExplainRequest request = {input->path, command->allocator, command->options.bound,
-                              command->profile};
+                              command->options.profile};
     request.bound.seconds = command->options.timeout;
     return explain_page(arena, &request, &problem, error);
 }
@@ -134,7 +116,6 @@ int command_explain(int argc, char **argv) {
         {"emit", KEY_EMIT, "FORMAT", 0,
          "html (default); dot or dimacs: the interference graph; cfg: the control flow, as dot", 0},
         {"output", 'o', "FILE", 0, "Write to FILE, not to standard output", 0},
-        {"profile", KEY_PROFILE, NULL, 0, "Count frequencies by running the program", 0},
         {0}};
     static const struct argp own = {.options = own_options, .parser = parse_own};
     static const Usage usage = {
@@ -142,8 +123,8 @@ int command_explain(int argc, char **argv) {
         .about = "Writes a page that shows why an allocator (by default briggs) spilled what it "
                  "did in one function, and whether the optimum avoids it.\v"
                  "Example: spillway explain --regs 8 --function main program.c -o why.html",
-        .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_ALLOCATORS | WITH_FUNCTION | WITH_RUN |
-                  WITH_TIMEOUT | WITH_SOLVER,
+        .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_PROFILE | WITH_ALLOCATORS | WITH_FUNCTION |
+                  WITH_RUN | WITH_TIMEOUT | WITH_SOLVER,
         .min_files = 1,
         .max_files = 1,
         .own = &own};

@@ -12,15 +12,7 @@ enum { DEFAULT_TOP = 30, DEFAULT_EXPLAIN = 3, MAX_JOBS = 256 };
 /* The page holds the listings of the worst functions, up to about this size. */
 #define MAX_CODE_BYTES (32U << 20)
 
-enum {
-    KEY_HTML = FIRST_OWN_KEY,
-    KEY_BASELINE,
-    KEY_PROFILE,
-    KEY_JOBS,
-    KEY_TOP,
-    KEY_SWEEP,
-    KEY_EXPLAIN
-};
+enum { KEY_HTML = FIRST_OWN_KEY, KEY_BASELINE, KEY_JOBS, KEY_TOP, KEY_SWEEP, KEY_EXPLAIN };
 
 typedef struct {
     GapRequest request;
@@ -48,9 +40,6 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
         break;
     case KEY_BASELINE:
         request->baseline = arg;
-        break;
-    case KEY_PROFILE:
-        request->profile = true;
         break;
     case KEY_JOBS:
         request->jobs = (uint32_t)option_count(state, "--jobs", arg, 1, MAX_JOBS);
@@ -142,7 +131,6 @@ static int run_request(GapRequest *request) {
 static const struct argp_option own_options[] = {
     {"html", KEY_HTML, "FILE", 0, "Also write the report as one self-contained page", 0},
     {"baseline", KEY_BASELINE, "OLD.json", 0, "Exit 1 if a cost has risen since this report", 0},
-    {"profile", KEY_PROFILE, NULL, 0, "Count frequencies by running each program", 0},
     {"jobs", KEY_JOBS, "N", 0, "Work on N functions at once (default: one for each core)", 0},
     {"top", KEY_TOP, "N", 0, "List the N worst functions (default 30; 0 lists all)", 0},
     {"sweep", KEY_SWEEP, "N,N,...", 0,
@@ -157,8 +145,8 @@ int command_gap(int argc, char **argv) {
         .about = "Sets each allocator's spill cost beside the least that is proved possible. Also "
                  "gives each function's fewest colours and best spill set.\v"
                  "Example: spillway gap --regs 8 --html report.html program.c",
-        .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_ALLOCATORS | WITH_FUNCTION | WITH_RUN |
-                  WITH_TIMEOUT | WITH_SOLVER | WITH_JSON,
+        .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_PROFILE | WITH_ALLOCATORS | WITH_FUNCTION |
+                  WITH_RUN | WITH_TIMEOUT | WITH_SOLVER | WITH_JSON,
         .min_files = 1,
         .max_files = UINT32_MAX,
         .own = &own};

@@ -11,7 +11,6 @@ typedef struct {
     Options options;
     Allocators allocators;
     const char *html, *baseline; /* paths; NULL if not given */
-    bool profile;
     uint32_t jobs;
     uint32_t top;     /* rows in each terminal table; 0 for all */
     uint32_t explain; /* functions whose explanation the page includes */

@@ -2,15 +2,9 @@
 #include "cli/explain/explain.h"
 #include "cli/gap/gap.h"
 #include "cli/gap/pool.h"
-#include "cli/gap/profile.h"
 #include "core/support/text.h"
 
 #include <stdio.h>
-
-typedef struct {
-    Input input;
-    const SwFrequencies *profile; /* by symbol, or NULL */
-} Subject;
 
 typedef struct {
     const char *name; /* of the function */
@@ -24,7 +18,7 @@ typedef struct {
     const GapRequest *request;
     SwArena *arena;
     Pool *pool;
-    SW_VEC(Subject) subjects;
+    SW_VEC(Input) subjects;
     SW_VEC(Task) tasks;
     SwIds main_tasks;    /* by member of "functions" */
     uint32_t first_task; /* of the batch that is being started */
@@ -39,13 +33,9 @@ static void record(Survey *survey, const char *path, const SwError *error) {
 }
 
 static SwProblem task_problem(SwArena *arena, const Survey *survey, const Task *task) {
-    const Subject *subject = &survey->subjects.at[task->subject];
-    subject->input.program->regs = task->regs;
-    SwProblem problem =
-        input_problem(arena, &subject->input, task->symbol, &survey->request->options);
-    if (subject->profile)
-        problem.frequencies = subject->profile[task->symbol];
-    return problem;
+    const Input *subject = &survey->subjects.at[task->subject];
+    subject->program->regs = task->regs;
+    return input_problem(arena, subject, task->symbol, &survey->request->options);
 }
 
 static json_t *measure_task(void *context, uint32_t number) {
@@ -54,7 +44,7 @@ static json_t *measure_task(void *context, uint32_t number) {
     SwArena *arena = cli_arena();
     SwProblem problem = task_problem(arena, survey, task);
     GapDetail detail = survey->request->html ? GAP_WITH_CODE : GAP_COLORS;
-    json_t *function = gap_measure(survey->request, survey->subjects.at[task->subject].input.path,
+    json_t *function = gap_measure(survey->request, survey->subjects.at[task->subject].path,
                                    &problem, task->is_main ? detail : GAP_COSTS);
     sw_arena_free(arena);
     return function;
@@ -87,18 +77,13 @@ static void plan_function(Survey *survey, const SwProgram *program, uint32_t sym
 
 static bool start_file(Survey *survey, SwArena *arena, const char *path, SwError *error) {
     const GapRequest *request = survey->request;
-    Subject subject = {0};
-    if (!load_source(arena, path, &request->options, &subject.input, error))
+    Input subject;
+    if (!load_source(arena, path, &request->options, &subject, error))
         return false;
-    if (request->profile && subject.input.functions.count) {
-        subject.profile = run_profile(arena, &subject.input, &request->options, error);
-        if (!subject.profile)
-            return false;
-    }
     SW_PUSH(survey->arena, survey->subjects, subject);
     survey->first_task = survey->tasks.count;
-    for (uint32_t i = 0; i < subject.input.functions.count; i++)
-        plan_function(survey, subject.input.program, subject.input.functions.at[i]);
+    for (uint32_t i = 0; i < subject.functions.count; i++)
+        plan_function(survey, subject.program, subject.functions.at[i]);
     return pool_run(survey->pool, measure_task, survey, survey->tasks.count - survey->first_task,
                     path, error);
 }
@@ -117,7 +102,7 @@ static void pass_on(Survey *survey, const Task *task, json_t *function, SwStatus
             sw_error_within(&error, "with --regs %u", task->regs.count[SW_INT]);
         /* A point of the sweep may have too few registers, and then lacks that function. */
         if (task->is_main || status == SW_FINDING)
-            record(survey, survey->subjects.at[task->subject].input.path, &error);
+            record(survey, survey->subjects.at[task->subject].path, &error);
     }
     json_object_del(function, key);
 }
@@ -126,7 +111,7 @@ static void collect(Survey *survey, const Task *task, json_t *function, json_t *
     if (json_is_null(function)) {
         SwError error;
         sw_finding(&error, "crash", "function %s: the process that measured it died", task->name);
-        record(survey, survey->subjects.at[task->subject].input.path, &error);
+        record(survey, survey->subjects.at[task->subject].path, &error);
         return;
     }
     pass_on(survey, task, function, SW_FINDING);
@@ -175,8 +160,8 @@ static json_t *explain_task(void *context, uint32_t number) {
     const Survey *survey = choice->survey;
     const GapRequest *request = survey->request;
     const Task *task = &survey->tasks.at[survey->main_tasks.at[choice->places.at[number]]];
-    ExplainRequest explain = {survey->subjects.at[task->subject].input.path,
-                              request->allocators.at[0], request->options.bound, request->profile};
+    ExplainRequest explain = {survey->subjects.at[task->subject].path, request->allocators.at[0],
+                              request->options.bound, request->options.profile};
     SwArena *arena = cli_arena();
     SwError error;
     SwProblem problem = task_problem(arena, survey, task);
@@ -225,9 +210,10 @@ static json_t *new_report(const GapRequest *request) {
     return json_pack("{si so so ss sf ss s[] s[] s[]}", "version", GAP_JSON_VERSION, "regs",
                      regs_json(request->options.regs), "weights",
                      weights_json(request->options.weights), "frequencies",
-                     request->profile ? "profile" : "estimate", "timeout", request->options.timeout,
-                     "solver", request->options.bound.solver == SW_SOLVER_Z3 ? "z3" : "cbc",
-                     "functions", "findings", "errors");
+                     request->options.profile ? "profile" : "estimate", "timeout",
+                     request->options.timeout, "solver",
+                     request->options.bound.solver == SW_SOLVER_Z3 ? "z3" : "cbc", "functions",
+                     "findings", "errors");
 }
 
 json_t *gap_survey(const GapRequest *request) {

@@ -171,7 +171,7 @@ static void print_notes(const Printer *printer, const json_t *summary) {
            gap_number(summary, "functions"), gap_number(summary, "certified"),
            gap_number(summary, "solver-optimal"), gap_number(summary, "interval"),
            weights_text(printer->arena, request->options.weights),
-           request->profile ? "counted in a run" : "estimated");
+           request->options.profile ? "counted in a run" : "estimated");
     puts("Gap: cost / bound - 1, or +cost where the bound is 0. <= is against the low end of an "
          "interval.");
     const char *name = NULL;

@@ -6,8 +6,6 @@
 #include <glib.h>
 #include <stdio.h>
 
-#define PUBLISHED "../shared/graphs/"
-
 static json_int_t number(const json_t *json, const char *key) {
     cr_assert(json_is_integer(json_object_get(json, key)), "no integer '%s'", key);
     return json_integer_value(json_object_get(json, key));
@@ -38,17 +36,19 @@ static void assert_colors_file(const json_t *json, const char *path) {
 }
 
 Test(color_command, proves_the_published_numbers) {
-    if (!g_file_test(PUBLISHED "chromatic.tsv", G_FILE_TEST_EXISTS)) {
-        fputs("Skipped the published graphs: there is no " PUBLISHED "chromatic.tsv\n", stderr);
+    const char *folder = g_getenv("SPILLWAY_GRAPHS");
+    if (!folder) {
+        fputs("Skipped the published graphs: SPILLWAY_GRAPHS is not set\n", stderr);
         cr_skip_test();
     }
-    g_auto(GStrv) rows = g_strsplit(g_strchomp(test_read(PUBLISHED "chromatic.tsv")), "\n", -1);
+    g_auto(GStrv) rows = g_strsplit(
+        g_strchomp(test_read(sw_format(test_arena(), "%s/chromatic.tsv", folder))), "\n", -1);
     cr_assert_gt(g_strv_length(rows), 1);
     for (char **row = rows + 1; *row; row++) {
         char name[64];
         int vertices, edges, colors;
         cr_assert_eq(sscanf(*row, "%63s %d %d %d", name, &vertices, &edges, &colors), 4);
-        const char *path = sw_format(test_arena(), PUBLISHED "%s.col", name);
+        const char *path = sw_format(test_arena(), "%s/%s.col", folder, name);
         json_t *json = test_json(SPILLWAY_FAST("color", path, "--json", "--timeout", "300"));
         cr_assert(number(json, "vertices") == vertices && number(json, "edges") == edges, "%s",
                   name);
