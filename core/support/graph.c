@@ -2,7 +2,7 @@
 
 static SwLists new_lists(SwArena *arena, uint32_t key_count, size_t item_count) {
     return (SwLists){SW_NEW(arena, uint32_t, (size_t)key_count + 1),
-                     SW_NEW(arena, uint32_t, item_count), key_count};
+                     SW_NEW_RAW(arena, uint32_t, item_count), key_count};
 }
 
 /* Turns each list's length into its end. Filling the lists backwards then leaves their starts. */
@@ -30,8 +30,8 @@ static void drop_repeats(SwArena *arena, SwGraph *graph) {
         seen_from[vertex] = vertex;
         for (uint32_t i = 0; i < list.count; i++) {
             uint32_t neighbour = list.at[i];
-            if (seen_from[neighbour] != vertex)
-                graph->items[kept++] = neighbour;
+            graph->items[kept] = neighbour;
+            kept += seen_from[neighbour] != vertex;
             seen_from[neighbour] = vertex;
         }
     }

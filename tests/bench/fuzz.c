@@ -11,43 +11,80 @@
 
 #define SANITIZED_BENCH "build/bench/fuzz-sanitized"
 
-/* Main is asked for fewer than 50 instructions, since its callees add theirs. */
-enum { MAIN_INSTRUCTIONS = 30, REGS = 4, PRESSURE = 5, SECONDS = 3 };
+/* The programs have from 45 to 55 instructions, callees included. */
+enum { PROGRAMS = 1000, MAIN_INSTRUCTIONS = 45, LEAST = 45, MOST = 55, ROUNDS = 7 };
+
+/* Registers and pressure as a campaign's generator chooses them; and so that every case spills. */
+static const struct {
+    const char *name;
+    GenOptions options;
+} LOADS[] = {{"as in a campaign", {&sw_sw1600, .instructions = MAIN_INSTRUCTIONS}},
+             {"always crowded",
+              {&sw_sw1600, .regs = {{4, 4}}, .pressure = 5, .instructions = MAIN_INSTRUCTIONS}}};
 
 static double cpu_seconds(void) { return (double)clock() / CLOCKS_PER_SEC; }
 
-static bool measure(const char *label) {
-    const GenOptions options = {&sw_sw1600, .regs = {{REGS, REGS}}, .pressure = PRESSURE,
-                                .instructions = MAIN_INSTRUCTIONS};
-    const Trial trial = {.allocators = (const SwAllocator *[]){sw_allocators[0], NULL},
-                         .wrong_ends = ~(1U << SW_RUN_EXITED)};
-    SwArena *arena = sw_arena_new(NULL);
-    Finding finding = {0};
-    uint64_t cases = 0;
+/* Returns their mean length. */
+static double choose_seeds(SwArena *arena, const GenOptions *options, uint64_t *seeds) {
     uint64_t instructions = 0;
-    bool well = true;
-    double start = cpu_seconds();
-    for (; well && (cases % 100 || cpu_seconds() < start + SECONDS); cases++) {
-        const SwProgram *program = generate_from_seed(arena, &options, cases);
-        instructions += program_instructions(program);
-        well = judge_case(arena, program, &trial, &finding);
+    for (uint64_t seed = 0, count = 0; count < PROGRAMS; seed++) {
+        uint64_t length = program_instructions(generate_from_seed(arena, options, seed));
+        if (length >= LEAST && length <= MOST) {
+            seeds[count++] = seed;
+            instructions += length;
+        }
         sw_arena_reset(arena);
     }
+    return (double)instructions / PROGRAMS;
+}
+
+/* The rate of the fastest round, or 0 after a finding. */
+static double measure(SwArena *arena, const SwAllocator *allocator, const GenOptions *options,
+                      const uint64_t *seeds) {
+    const Trial trial = {.allocators = (const SwAllocator *[]){allocator, NULL},
+                         .wrong_ends = ~(1U << SW_RUN_EXITED)};
+    Finding finding = {0};
+    double best = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        double start = cpu_seconds();
+        for (int i = 0; i < PROGRAMS; i++) {
+            if (!judge_case(arena, generate_from_seed(arena, options, seeds[i]), &trial,
+                            &finding)) {
+                fprintf(stderr, "%s: %s\n", finding.kind, finding.message);
+                return 0;
+            }
+            sw_arena_reset(arena);
+        }
+        double rate = PROGRAMS / (cpu_seconds() - start);
+        best = SW_MAX(best, rate);
+    }
+    return best;
+}
+
+static bool measure_load(const char *label, size_t load) {
+    static const char *const names[] = {"briggs", "swcc", "split"};
+    SwArena *arena = sw_arena_new(NULL);
+    uint64_t seeds[PROGRAMS];
+    double length = choose_seeds(arena, &LOADS[load].options, seeds);
+    double rate = 1;
+    for (size_t i = 0; rate > 0 && i < SW_COUNT(names); i++) {
+        rate = measure(arena, sw_allocator_find(names[i]), &LOADS[load].options, seeds);
+        printf("fuzzing %-6s %-16s %-20s %6.0f cases/s, of %.0f instructions on average\n",
+               names[i], LOADS[load].name, label, rate, length);
+    }
     sw_arena_free(arena);
-    if (well)
-        printf("fuzzing %s, %-24s %6.0f cases/s, of %.0f instructions on average\n",
-               sw_allocators[0]->name, label, (double)cases / (cpu_seconds() - start),
-               (double)instructions / (double)cases);
-    else
-        fprintf(stderr, "%s: %s\n", finding.kind, finding.message);
     fflush(stdout);
-    return well;
+    return rate > 0;
+}
+
+static bool measure_each(const char *label) {
+    return measure_load(label, 0) && measure_load(label, 1);
 }
 
 int main(int argc, char **argv) {
     if (argc > 1)
-        return !measure(argv[1]);
-    if (measure("without sanitizers:")) {
+        return !measure_each(argv[1]);
+    if (measure_each("without sanitizers:")) {
         execl(SANITIZED_BENCH, SANITIZED_BENCH, "with ASan and UBSan:", (char *)NULL);
         perror(SANITIZED_BENCH);
     }

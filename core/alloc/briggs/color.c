@@ -13,6 +13,7 @@ typedef struct {
     const SwGraph *graph;
     SwColorTrial trial;
     uint32_t *degree; /* counting the neighbours not yet removed */
+    uint8_t *room;    /* how many registers each node may take */
     bool *taken;
     SwHeap candidates;
     SwLists affinities; /* by node */
@@ -20,7 +21,7 @@ typedef struct {
 } Colorer;
 
 static bool is_easy(const Colorer *colorer, uint32_t node) {
-    return colorer->degree[node] < sw_reg_count(colorer->nodes[node].allowed);
+    return colorer->degree[node] < colorer->room[node];
 }
 
 /* Rises as neighbours go. The logarithm leaves room to put the rank above the ratio in one number.
@@ -30,7 +31,7 @@ static double spill_key(const Colorer *colorer, uint32_t node) {
     double ratio = (reluctance.cost + 1) / (colorer->degree[node] + 1);
     /* Among temporaries, the one with the fewest choices should be coloured first. */
     if (reluctance.rank == SW_UNSPILLABLE)
-        ratio = 1.0 / (1 + sw_reg_count(colorer->nodes[node].allowed));
+        ratio = 1.0 / (1 + colorer->room[node]);
     return 256.0 * reluctance.rank + log(ratio);
 }
 
@@ -73,6 +74,7 @@ static void simplify(Colorer *colorer) {
     uint32_t count = colorer->graph->key_count;
     for (uint32_t node = 0; node < count; node++) {
         colorer->degree[node] = sw_list(colorer->graph, node).count;
+        colorer->room[node] = (uint8_t)sw_reg_count(colorer->nodes[node].allowed);
         if (colorer->task->present[node] && is_easy(colorer, node))
             take(colorer, node);
     }
@@ -152,6 +154,7 @@ SwColorTrial sw_try_coloring(SwArena *arena, const SwColorTask *task) {
                                  SW_NEW(arena, bool, count),
                                  memset(SW_NEW(arena, SwReg, count), SW_NO_REG, count)},
                        .degree = SW_NEW(arena, uint32_t, count),
+                       .room = SW_NEW(arena, uint8_t, count),
                        .taken = SW_NEW(arena, bool, count),
                        .affinities = group_affinities(arena, task->interference),
                        .costly = task->costly};

@@ -237,8 +237,12 @@ SwInterference sw_interference(SwArena *arena, const SwHomes *homes) {
                        .homes = homes,
                        .result.node_of = sw_new_ids(arena, fn->operand_count),
                        .live = {sw_set_new(arena, most_nodes), sw_set_new(arena, most_nodes)}};
-    builder.result.nodes.room = fn->var_count;
-    builder.result.nodes.at = sw_alloc(arena, fn->var_count, sizeof *builder.result.nodes.at);
+    builder.result.nodes.room = most_nodes;
+    builder.result.nodes.at = SW_NEW_RAW(arena, SwNode, most_nodes);
+    builder.result.edges.room = 4 * fn->operand_count;
+    builder.result.edges.at = SW_NEW_RAW(arena, SwPair, builder.result.edges.room);
+    builder.result.affinities.room = fn->operand_count / 2;
+    builder.result.affinities.at = SW_NEW_RAW(arena, SwAffinity, builder.result.affinities.room);
     for (SwVar var = 0; var < fn->var_count; var++)
         add_node(&builder, var, SW_NONE);
     SwSet live_out = sw_set_new(arena, fn->var_count);
