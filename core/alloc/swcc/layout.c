@@ -140,13 +140,15 @@ static void mark_alive(SwccLayout *layout, uint32_t block, uint32_t first_touch,
 
 bool sw_swcc_layout(SwArena *arena, const SwProblem *problem, SwccLayout *layout, SwError *error) {
     const SwFunction *fn = problem->function;
-    *layout = (SwccLayout){.arena = arena,
-                           .problem = problem,
-                           .fn = fn,
-                           .preds = sw_preds(arena, fn),
-                           .recipes = sw_find_recipes(arena, fn),
-                           .first_segment = SW_NEW(arena, uint32_t, fn->block_count + 1),
-                           .unsaved = sw_costly_regs(fn)};
+    *layout = (SwccLayout){
+        .arena = arena,
+        .problem = problem,
+        .fn = fn,
+        .preds = sw_preds(arena, fn),
+        .recipes = sw_find_recipes(arena, fn),
+        .touches = {SW_NEW_RAW(arena, SwccTouch, fn->operand_count), 0, fn->operand_count},
+        .first_segment = SW_NEW(arena, uint32_t, fn->block_count + 1),
+        .unsaved = sw_costly_regs(fn)};
     if (!sw_liveness(arena, fn, &layout->preds, &layout->liveness, error))
         return false;
     bool *joinable = SW_NEW(arena, bool, fn->var_count);

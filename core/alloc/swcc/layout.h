@@ -92,7 +92,7 @@ SwRegSet sw_swcc_held_regs(const SwccLayout *layout, uint32_t port);
 SwRegSet sw_swcc_grant(const SwccLayout *layout, const SwccSegment *segment);
 
 static inline SwccTouch *swcc_touches(const SwccLayout *layout, const SwccStep *step) {
-    return layout->touches.at ? layout->touches.at + step->first_touch : NULL;
+    return layout->touches.at + step->first_touch;
 }
 
 static inline SwClass swcc_class(const SwccLayout *layout, SwVar value) {
