@@ -16,9 +16,22 @@ static bool has_ended(const SwProcess *process) {
     return process->end == SW_PROCESS_EXITED || process->end == SW_PROCESS_KILLED;
 }
 
+/* A `main` that returns nothing exits with 0 in the interpreter, and with anything on a machine. */
+static bool has_any_status(const SwNativeTrial *trial) {
+    const SwFunction *entry = sw_program_function(trial->source, "main");
+    bool returns_nothing = false;
+    for (uint32_t at = 0; entry && at < entry->inst_count; at++)
+        returns_nothing |= entry->insts[at].op == SW_OP_RET && !entry->insts[at].use_count;
+    return returns_nothing && (!trial->interpreted || !trial->interpreted->result);
+}
+
 static bool run(SwArena *arena, const SwNativeTrial *trial, SwProcess *process, SwError *error) {
-    return sw_alpha_run(arena, trial->folder, trial->run_options->argv[0], trial->seconds, process,
-                        error);
+    if (!sw_alpha_run(arena, trial->folder, trial->run_options->argv[0], trial->seconds, process,
+                      error))
+        return false;
+    if (process->end == SW_PROCESS_EXITED && has_any_status(trial))
+        process->code = 0;
+    return true;
 }
 
 static bool run_gcc(SwNativeTrial *trial, SwError *error) {
