@@ -18,14 +18,6 @@ bool sw_inst_is_remat(const SwFunction *fn, const SwInst *inst) {
     return true;
 }
 
-SwRegSet sw_fixed_regs(const SwOperand *operands, uint32_t count) {
-    SwRegSet regs = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (sw_is_fixed(&operands[i]))
-            regs |= sw_reg_bit(operands[i].reg);
-    return regs;
-}
-
 uint32_t sw_varargs_bytes(const SwFunction *fn) {
     return fn->variadic ? 8U * fn->program->target->arg_count : 0;
 }

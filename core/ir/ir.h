@@ -39,7 +39,13 @@ static inline bool sw_is_edge_block(const SwFunction *fn, const SwBlock *block) 
 }
 
 /* The registers that `count` operands of a source function are fixed to. */
-SwRegSet sw_fixed_regs(const SwOperand *operands, uint32_t count);
+static inline SwRegSet sw_fixed_regs(const SwOperand *operands, uint32_t count) {
+    SwRegSet regs = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (sw_is_fixed(&operands[i]))
+            regs |= sw_reg_bit(operands[i].reg);
+    return regs;
+}
 
 /* The bytes below SW_AREA_INCOMING, at the top of the frame, that a variadic function owns. */
 uint32_t sw_varargs_bytes(const SwFunction *fn);

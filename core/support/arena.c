@@ -115,7 +115,7 @@ void *sw_grow(SwArena *arena, const void *items, uint32_t *room, size_t size) {
     uint32_t count = *room;
     if (count > UINT32_MAX / 2)
         give_up(arena->out_of_memory);
-    *room = count ? 2 * count : 8;
-    void *larger = sw_alloc(arena, *room, size);
+    *room = count ? 2 * count : 16;
+    void *larger = sw_alloc_raw(arena, *room, size);
     return count ? memcpy(larger, items, count * size) : larger;
 }

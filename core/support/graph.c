@@ -38,18 +38,46 @@ static void drop_repeats(SwArena *arena, SwGraph *graph) {
     graph->start[graph->key_count] = kept;
 }
 
-SwGraph sw_graph_new(SwArena *arena, const SwPairs *edges, uint32_t vertex_count) {
-    SwGraph graph = new_lists(arena, vertex_count, 2 * (size_t)edges->count);
+static void fill_by_counting(SwArena *arena, const SwPairs *edges, SwGraph *graph) {
     for (uint32_t i = 0; i < edges->count; i++) {
-        graph.start[edges->at[i].key]++;
-        graph.start[edges->at[i].item]++;
+        graph->start[edges->at[i].key]++;
+        graph->start[edges->at[i].item]++;
     }
-    sum_lengths(&graph);
+    sum_lengths(graph);
     for (uint32_t i = edges->count; i-- > 0;) {
         SwPair edge = edges->at[i];
-        graph.items[--graph.start[edge.key]] = edge.item;
-        graph.items[--graph.start[edge.item]] = edge.key;
+        graph->items[--graph->start[edge.key]] = edge.item;
+        graph->items[--graph->start[edge.item]] = edge.key;
     }
-    drop_repeats(arena, &graph);
+    drop_repeats(arena, graph);
+}
+
+/* Up to this many vertices, a matrix of bits is the quickest way to lose the repeats. */
+#define MAX_MATRIX_VERTICES 256
+
+static void fill_from_matrix(SwArena *arena, const SwPairs *edges, SwGraph *graph) {
+    size_t width = (graph->key_count + 63) / 64;
+    uint64_t *matrix = SW_NEW(arena, uint64_t, width * graph->key_count);
+    for (uint32_t i = 0; i < edges->count; i++) {
+        SwPair edge = edges->at[i];
+        uint64_t bit = edge.key != edge.item;
+        matrix[edge.key * width + edge.item / 64] |= bit << edge.item % 64;
+        matrix[edge.item * width + edge.key / 64] |= bit << edge.key % 64;
+    }
+    uint32_t filled = 0;
+    for (uint32_t vertex = 0; vertex < graph->key_count; vertex++) {
+        for (uint32_t word = 0; word < width; word++)
+            for (uint64_t bits = *matrix++; bits; bits &= bits - 1)
+                graph->items[filled++] = 64 * word + (uint32_t)__builtin_ctzll(bits);
+        graph->start[vertex + 1] = filled;
+    }
+}
+
+SwGraph sw_graph_new(SwArena *arena, const SwPairs *edges, uint32_t vertex_count) {
+    SwGraph graph = new_lists(arena, vertex_count, 2 * (size_t)edges->count);
+    if (vertex_count <= MAX_MATRIX_VERTICES)
+        fill_from_matrix(arena, edges, &graph);
+    else
+        fill_by_counting(arena, edges, &graph);
     return graph;
 }

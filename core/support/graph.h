@@ -29,7 +29,7 @@ static inline SwList sw_list(const SwLists *lists, uint32_t key) {
 /* Each list keeps the order of the pairs. */
 SwLists sw_group(SwArena *arena, const SwPairs *pairs, uint32_t key_count);
 
-/* Each vertex's neighbours, once each and without the vertex itself. */
+/* Each vertex's neighbours, once each, in no set order, and without the vertex itself. */
 typedef SwLists SwGraph;
 
 /* The edges may repeat, in either direction. Self loops are dropped. */

@@ -1,7 +1,8 @@
 #include "core/support/heap.h"
 
-static bool precedes(SwHeapItem a, SwHeapItem b) {
-    return a.key < b.key || (a.key <= b.key && a.id < b.id);
+/* 1 or 0, found without a branch: the processor could not predict one. */
+static uint32_t precedes(SwHeapItem a, SwHeapItem b) {
+    return (uint32_t)(a.key < b.key) | ((uint32_t)(a.key <= b.key) & (a.id < b.id));
 }
 
 void sw_heap_push(SwArena *arena, SwHeap *heap, double key, uint32_t id) {
@@ -18,8 +19,8 @@ SwHeapItem sw_heap_pop(SwHeap *heap) {
     SwHeapItem last = heap->at[--heap->count];
     uint32_t hole = 0;
     for (uint32_t child = 1; child < heap->count; child = 2 * hole + 1) {
-        if (child + 1 < heap->count && precedes(heap->at[child + 1], heap->at[child]))
-            child++;
+        if (child + 1 < heap->count)
+            child += precedes(heap->at[child + 1], heap->at[child]);
         if (!precedes(heap->at[child], last))
             break;
         heap->at[hole] = heap->at[child];

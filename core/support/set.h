@@ -28,7 +28,7 @@ typedef struct {
 } SwSet;
 
 static inline SwSet sw_set_new(SwArena *arena, uint32_t bound) {
-    return (SwSet){SW_NEW(arena, uint32_t, bound), SW_NEW(arena, uint32_t, bound), 0};
+    return (SwSet){SW_NEW_RAW(arena, uint32_t, bound), SW_NEW(arena, uint32_t, bound), 0};
 }
 
 static inline bool sw_set_has(const SwSet *set, uint32_t id) {

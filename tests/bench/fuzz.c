@@ -62,15 +62,14 @@ static double measure(SwArena *arena, const SwAllocator *allocator, const GenOpt
 }
 
 static bool measure_load(const char *label, size_t load) {
-    static const char *const names[] = {"briggs", "swcc", "split"};
     SwArena *arena = sw_arena_new(NULL);
     uint64_t seeds[PROGRAMS];
     double length = choose_seeds(arena, &LOADS[load].options, seeds);
     double rate = 1;
-    for (size_t i = 0; rate > 0 && i < SW_COUNT(names); i++) {
-        rate = measure(arena, sw_allocator_find(names[i]), &LOADS[load].options, seeds);
-        printf("fuzzing %-6s %-16s %-20s %6.0f cases/s, of %.0f instructions on average\n",
-               names[i], LOADS[load].name, label, rate, length);
+    for (const SwAllocator *const *allocator = sw_allocators; rate > 0 && *allocator; allocator++) {
+        rate = measure(arena, *allocator, &LOADS[load].options, seeds);
+        printf("fuzzing %-13s %-16s %-20s %6.0f cases/s, of %.0f instructions on average\n",
+               (*allocator)->name, LOADS[load].name, label, rate, length);
     }
     sw_arena_free(arena);
     fflush(stdout);

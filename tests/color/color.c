@@ -157,3 +157,26 @@ Test(color, dsatur_is_exact_on_a_bipartite_graph) {
     SwGraph crown = sw_graph_new(test_arena(), &edges, 20);
     cr_assert_eq(color(&crown, no_hint, 0).dsatur, 2);
 }
+
+/* Small and large graphs are built in different ways. */
+Test(color, a_graph_has_each_neighbour_once_at_any_size) {
+    static const uint32_t sizes[] = {3, 63, 64, 65, 256, 257, 1000};
+    for (size_t i = 0; i < SW_COUNT(sizes); i++) {
+        uint32_t count = sizes[i];
+        SwPairs edges = {0};
+        for (uint32_t vertex = 0; vertex < count; vertex++) {
+            SW_PUSH(test_arena(), edges, (SwPair){vertex, (vertex + 1) % count});
+            SW_PUSH(test_arena(), edges, (SwPair){vertex, vertex});
+            SW_PUSH(test_arena(), edges, (SwPair){(vertex + 1) % count, vertex});
+        }
+        SwGraph ring = sw_graph_new(test_arena(), &edges, count);
+        for (uint32_t vertex = 0; vertex < count; vertex++) {
+            SwList list = sw_list(&ring, vertex);
+            uint32_t before = (vertex + count - 1) % count;
+            uint32_t after = (vertex + 1) % count;
+            cr_assert_eq(list.count, 2);
+            cr_assert_eq(SW_MIN(list.at[0], list.at[1]), SW_MIN(before, after));
+            cr_assert_eq(SW_MAX(list.at[0], list.at[1]), SW_MAX(before, after));
+        }
+    }
+}

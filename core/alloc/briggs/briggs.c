@@ -33,7 +33,7 @@ static SwReluctance *weigh_nodes(const Briggs *briggs) {
         if (root != var)
             usage[root] = sw_join_usage(usage[root], usage[var]);
     }
-    SwReluctance *reluctance = SW_NEW(briggs->scratch, SwReluctance, node_count);
+    SwReluctance *reluctance = SW_NEW_RAW(briggs->scratch, SwReluctance, node_count);
     for (uint32_t node = 0; node < node_count; node++)
         reluctance[node] = node < var_count ? sw_reluctance(briggs->settings->rule, usage[node])
                                             : (SwReluctance){SW_UNSPILLABLE, 0};
@@ -45,7 +45,7 @@ static void try_round(Briggs *briggs) {
     briggs->built = sw_interference(briggs->scratch, &briggs->homes);
     briggs->coalesced = sw_coalesce(briggs->scratch, &briggs->built, &briggs->merged_into);
     uint32_t count = briggs->built.nodes.count;
-    bool *present = SW_NEW(briggs->scratch, bool, count);
+    bool *present = SW_NEW_RAW(briggs->scratch, bool, count);
     for (uint32_t node = 0; node < count; node++)
         present[node] = briggs->merged_into[node] == node && !is_spilled(briggs, node);
     SwColorTask task = {&briggs->coalesced, present, weigh_nodes(briggs), briggs->costly,

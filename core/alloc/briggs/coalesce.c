@@ -8,20 +8,40 @@
  * select still gives such nodes one colour where it can. */
 #define MAX_TESTED_DEGREE 4096
 
+/* The roots that are neighbours of one node. */
+typedef struct {
+    uint32_t *at;
+    uint32_t count;
+    uint32_t *seen; /* by root: the last test in which it was among them */
+} Around;
+
 typedef struct {
     SwArena *arena;
     SwNode *nodes;
     uint32_t *parent;
     SwList *neighbours; /* of a root; may repeat, and name nodes that have been merged since */
     uint32_t *degree;   /* of a root; exact */
-    SwSet around[2];    /* the neighbours of the two nodes under test */
+    uint8_t *room;      /* of a root: how many registers it may take */
+    uint32_t test;      /* counts from 1 */
+    Around around[2];   /* of the two nodes under test */
 } Coalescer;
 
-static void gather(Coalescer *coalescer, uint32_t node, SwSet *around) {
+static Around new_around(SwArena *arena, uint32_t node_count) {
+    return (Around){SW_NEW_RAW(arena, uint32_t, node_count), 0,
+                    SW_NEW(arena, uint32_t, node_count)};
+}
+
+static void gather(Coalescer *coalescer, uint32_t node, Around *around) {
     SwList list = coalescer->neighbours[node];
-    around->count = 0;
-    for (uint32_t i = 0; i < list.count; i++)
-        sw_set_add(around, sw_find(coalescer->parent, list.at[i]));
+    uint32_t test = coalescer->test;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < list.count; i++) {
+        uint32_t root = sw_find(coalescer->parent, list.at[i]);
+        if (around->seen[root] != test)
+            around->at[count++] = root;
+        around->seen[root] = test;
+    }
+    around->count = count;
 }
 
 /* Neighbours that simplify could not remove at once, if the two nodes were one. */
@@ -29,19 +49,20 @@ typedef struct {
     uint32_t own, shared;
 } Heavy;
 
-static Heavy count_heavy(const Coalescer *coalescer, const SwSet *around, const SwSet *other) {
+static Heavy count_heavy(const Coalescer *coalescer, const Around *around, const Around *other) {
     Heavy heavy = {0};
     for (uint32_t i = 0; i < around->count; i++) {
-        uint32_t node = around->members[i];
-        bool shared = sw_set_has(other, node);
-        if (coalescer->degree[node] - shared >= sw_reg_count(coalescer->nodes[node].allowed))
-            *(shared ? &heavy.shared : &heavy.own) += 1;
+        uint32_t node = around->at[i];
+        uint32_t shared = other->seen[node] == coalescer->test;
+        uint32_t is_heavy = coalescer->degree[node] - shared >= coalescer->room[node];
+        heavy.shared += is_heavy & shared;
+        heavy.own += is_heavy & ~shared;
     }
     return heavy;
 }
 
 static bool is_safe(const Coalescer *coalescer, uint32_t a, uint32_t b) {
-    const SwSet *around = coalescer->around;
+    const Around *around = coalescer->around;
     SwRegSet allowed = coalescer->nodes[a].allowed & coalescer->nodes[b].allowed;
     Heavy of_a = count_heavy(coalescer, &around[0], &around[1]);
     Heavy of_b = count_heavy(coalescer, &around[1], &around[0]);
@@ -52,18 +73,23 @@ static bool is_safe(const Coalescer *coalescer, uint32_t a, uint32_t b) {
 }
 
 static void merge(Coalescer *coalescer, uint32_t root, uint32_t other) {
-    SwSet *around = coalescer->around;
+    const Around *around = coalescer->around;
+    uint32_t *joined = around[0].at;
+    uint32_t count = around[0].count;
     for (uint32_t i = 0; i < around[1].count; i++) {
-        coalescer->degree[around[1].members[i]] -= sw_set_has(&around[0], around[1].members[i]);
-        sw_set_add(&around[0], around[1].members[i]);
+        uint32_t node = around[1].at[i];
+        uint32_t shared = around[0].seen[node] == coalescer->test;
+        coalescer->degree[node] -= shared;
+        joined[count] = node;
+        count += !shared;
     }
     coalescer->parent[other] = root;
     coalescer->nodes[root].allowed &= coalescer->nodes[other].allowed;
     SW_FAULT(FIXED_REG_LOST, coalescer->nodes[root].allowed = coalescer->nodes[other].allowed);
-    coalescer->degree[root] = around[0].count;
+    coalescer->room[root] = (uint8_t)sw_reg_count(coalescer->nodes[root].allowed);
+    coalescer->degree[root] = count;
     coalescer->neighbours[root] =
-        (SwList){sw_copy(coalescer->arena, around[0].members, around[0].count, sizeof(uint32_t)),
-                 around[0].count};
+        (SwList){sw_copy(coalescer->arena, joined, count, sizeof *joined), count};
 }
 
 static bool try_merge(Coalescer *coalescer, const SwAffinity *affinity) {
@@ -72,8 +98,9 @@ static bool try_merge(Coalescer *coalescer, const SwAffinity *affinity) {
     if (a == b ||
         coalescer->neighbours[a].count + coalescer->neighbours[b].count > MAX_TESTED_DEGREE)
         return false;
+    coalescer->test++;
     gather(coalescer, a, &coalescer->around[0]);
-    if (sw_set_has(&coalescer->around[0], b))
+    if (coalescer->around[0].seen[b] == coalescer->test)
         return false;
     gather(coalescer, b, &coalescer->around[1]);
     if (!is_safe(coalescer, a, b))
@@ -86,15 +113,17 @@ static bool try_merge(Coalescer *coalescer, const SwAffinity *affinity) {
 static void contract(Coalescer *coalescer, SwInterference *result) {
     const uint32_t *root = coalescer->parent;
     SwArena *arena = coalescer->arena;
-    SwPairs *edges = &result->edges;
-    edges->at = sw_copy(arena, edges->at, edges->count, sizeof(SwPair));
-    edges->room = edges->count;
-    for (uint32_t i = 0; i < edges->count; i++)
-        edges->at[i] = (SwPair){root[edges->at[i].key], root[edges->at[i].item]};
-    result->graph = sw_graph_new(arena, edges, result->nodes.count);
+    SwPairs edges = result->edges;
+    SwPair *renamed = SW_NEW_RAW(arena, SwPair, edges.count);
+    for (uint32_t i = 0; i < edges.count; i++)
+        renamed[i] = (SwPair){root[edges.at[i].key], root[edges.at[i].item]};
+    result->edges = (SwPairs){renamed, edges.count, edges.count};
+    result->graph = sw_graph_new(arena, &result->edges, result->nodes.count);
     const SwAffinity *affinities = result->affinities.at;
     uint32_t count = result->affinities.count;
-    result->affinities.count = result->affinities.room = 0;
+    result->affinities.at = SW_NEW_RAW(arena, SwAffinity, count);
+    result->affinities.room = count;
+    result->affinities.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         SwAffinity affinity = affinities[i];
         affinity.node = root[affinity.node];
@@ -109,15 +138,17 @@ SwInterference sw_coalesce(SwArena *arena, const SwInterference *built, uint32_t
     SwInterference result = *built;
     result.nodes.at = sw_copy(arena, built->nodes.at, count, sizeof(SwNode));
     result.nodes.room = count;
-    Coalescer coalescer = {arena,
-                           result.nodes.at,
-                           sw_new_forest(arena, count),
-                           SW_NEW(arena, SwList, count),
-                           SW_NEW(arena, uint32_t, count),
-                           {sw_set_new(arena, count), sw_set_new(arena, count)}};
+    Coalescer coalescer = {.arena = arena,
+                           .nodes = result.nodes.at,
+                           .parent = sw_new_forest(arena, count),
+                           .neighbours = SW_NEW_RAW(arena, SwList, count),
+                           .degree = SW_NEW_RAW(arena, uint32_t, count),
+                           .room = SW_NEW_RAW(arena, uint8_t, count),
+                           .around = {new_around(arena, count), new_around(arena, count)}};
     for (uint32_t node = 0; node < count; node++) {
         coalescer.neighbours[node] = sw_list(&built->graph, node);
         coalescer.degree[node] = coalescer.neighbours[node].count;
+        coalescer.room[node] = (uint8_t)sw_reg_count(built->nodes.at[node].allowed);
     }
     SwHeap busiest = {0};
     for (uint32_t i = 0; i < built->affinities.count; i++)

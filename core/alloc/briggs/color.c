@@ -15,6 +15,7 @@ typedef struct {
     uint32_t *degree; /* counting the neighbours not yet removed */
     uint8_t *room;    /* how many registers each node may take */
     bool *taken;
+    uint32_t present_count;
     SwHeap candidates;
     SwLists affinities; /* by node */
     SwRegSet costly;
@@ -24,8 +25,7 @@ static bool is_easy(const Colorer *colorer, uint32_t node) {
     return colorer->degree[node] < colorer->room[node];
 }
 
-/* Rises as neighbours go. The logarithm leaves room to put the rank above the ratio in one number.
- */
+/* Rises as neighbours go. The logarithm leaves room for the rank above the ratio. */
 static double spill_key(const Colorer *colorer, uint32_t node) {
     SwReluctance reluctance = colorer->task->reluctance[node];
     double ratio = (reluctance.cost + 1) / (colorer->degree[node] + 1);
@@ -44,15 +44,15 @@ static void lighten_neighbours(Colorer *colorer, uint32_t node) {
     SwList neighbours = sw_list(colorer->graph, node);
     for (uint32_t i = 0; i < neighbours.count; i++) {
         uint32_t other = neighbours.at[i];
-        colorer->degree[other]--;
-        if (!colorer->taken[other] && is_easy(colorer, other))
+        /* A node becomes easy only once, as its degree falls below its room. */
+        if (colorer->degree[other]-- == colorer->room[other] && !colorer->taken[other])
             take(colorer, other);
     }
 }
 
 /* A key in the heap may be out of date, and is then too low. SW_NONE when no node is left. */
 static uint32_t choose_candidate(Colorer *colorer) {
-    while (colorer->candidates.count) {
+    while (colorer->trial.removed.count < colorer->present_count) {
         SwHeapItem least = sw_heap_pop(&colorer->candidates);
         if (colorer->taken[least.id])
             continue;
@@ -75,6 +75,7 @@ static void simplify(Colorer *colorer) {
     for (uint32_t node = 0; node < count; node++) {
         colorer->degree[node] = sw_list(colorer->graph, node).count;
         colorer->room[node] = (uint8_t)sw_reg_count(colorer->nodes[node].allowed);
+        colorer->present_count += colorer->task->present[node];
         if (colorer->task->present[node] && is_easy(colorer, node))
             take(colorer, node);
     }
@@ -134,7 +135,8 @@ static void select_colors(Colorer *colorer) {
 }
 
 static SwLists group_affinities(SwArena *arena, const SwInterference *interference) {
-    SwPairs ends = {0};
+    uint32_t room = 2 * interference->affinities.count;
+    SwPairs ends = {SW_NEW_RAW(arena, SwPair, room), 0, room};
     for (uint32_t i = 0; i < interference->affinities.count; i++) {
         const SwAffinity *affinity = &interference->affinities.at[i];
         SW_PUSH(arena, ends, (SwPair){affinity->node, i});
@@ -150,11 +152,11 @@ SwColorTrial sw_try_coloring(SwArena *arena, const SwColorTask *task) {
                        .task = task,
                        .nodes = task->interference->nodes.at,
                        .graph = &task->interference->graph,
-                       .trial = {{SW_NEW(arena, uint32_t, count), 0, count},
+                       .trial = {{SW_NEW_RAW(arena, uint32_t, count), 0, count},
                                  SW_NEW(arena, bool, count),
-                                 memset(SW_NEW(arena, SwReg, count), SW_NO_REG, count)},
-                       .degree = SW_NEW(arena, uint32_t, count),
-                       .room = SW_NEW(arena, uint8_t, count),
+                                 memset(SW_NEW_RAW(arena, SwReg, count), SW_NO_REG, count)},
+                       .degree = SW_NEW_RAW(arena, uint32_t, count),
+                       .room = SW_NEW_RAW(arena, uint8_t, count),
                        .taken = SW_NEW(arena, bool, count),
                        .affinities = group_affinities(arena, task->interference),
                        .costly = task->costly};

@@ -31,11 +31,6 @@ static void revive(Builder *builder, uint32_t node) {
         sw_set_add(live_set(builder, node), node);
 }
 
-static void retire(Builder *builder, uint32_t node) {
-    if (node != SW_NONE)
-        sw_set_remove(live_set(builder, node), node);
-}
-
 static bool is_live(Builder *builder, uint32_t node) {
     return node != SW_NONE && sw_set_has(live_set(builder, node), node);
 }
@@ -49,15 +44,20 @@ static uint32_t home(const Builder *builder, SwVar var) {
 static void define(Builder *builder, uint32_t node, uint32_t except) {
     if (node == SW_NONE)
         return;
-    retire(builder, node);
-    const SwSet *live = live_set(builder, node);
-    for (uint32_t i = 0; i < live->count; i++)
-        if (live->members[i] != except)
-            SW_PUSH(builder->arena, builder->result.edges, (SwPair){node, live->members[i]});
+    sw_set_remove(live_set(builder, node), node);
+    SwSet live = *live_set(builder, node);
+    SwPairs edges = builder->result.edges;
+    while (edges.room - edges.count < live.count)
+        edges.at = sw_grow(builder->arena, edges.at, &edges.room, sizeof *edges.at);
+    for (uint32_t i = 0; i < live.count; i++) {
+        edges.at[edges.count] = (SwPair){node, live.members[i]};
+        edges.count += live.members[i] != except;
+    }
+    builder->result.edges = edges;
 }
 
 static void forbid(Builder *builder, SwRegSet regs) {
-    for (int cls = 0; cls < SW_CLASSES; cls++) {
+    for (int cls = 0; regs && cls < SW_CLASSES; cls++) {
         const SwSet *live = &builder->live[cls];
         for (uint32_t i = 0; (regs & sw_class_regs((SwClass)cls)) && i < live->count; i++)
             builder->result.nodes.at[live->members[i]].allowed &= ~regs;
@@ -163,14 +163,15 @@ static void pass_operation(Builder *builder, const Site *site) {
 }
 
 static void pass_move_before(Builder *builder, const Site *site) {
+    bool moves = false;
     for (uint32_t i = 0; i < site->inst->use_count; i++) {
-        uint32_t own = home(builder, site->uses[i].var);
-        if (own == site->use_nodes[i])
+        if (home(builder, site->uses[i].var) == site->use_nodes[i])
             continue;
+        moves = true;
         if (is_live(builder, site->use_nodes[i]))
             define(builder, site->use_nodes[i], SW_NONE);
     }
-    for (uint32_t i = 0; i < site->inst->use_count; i++) {
+    for (uint32_t i = 0; moves && i < site->inst->use_count; i++) {
         uint32_t own = home(builder, site->uses[i].var);
         attract(builder, own, site->use_nodes[i], site->uses[i].reg);
         revive(builder, own);
