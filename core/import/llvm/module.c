@@ -119,6 +119,14 @@ void sw_llvm_start_up(SwImporter *im) {
         sw_lower_call(im->lo, &(SwCall){.callee = *sw_llvm_value(im, constructors.at[i].function)});
 }
 
+/* The address of a label uses its function too, but gives no way to call it. */
+static bool may_be_called(LLVMValueRef function) {
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
+        if (!LLVMIsABlockAddress(LLVMGetUser(use)))
+            return true;
+    return false;
+}
+
 static void check_module(SwImporter *im) {
     if (LLVMByteOrder(im->layout) != LLVMLittleEndian || LLVMPointerSize(im->layout) != 8)
         sw_llvm_refuse(im, "the data layout \"%s\" is not little-endian with 64-bit pointers",
@@ -129,7 +137,7 @@ static void check_module(SwImporter *im) {
         sw_llvm_refuse(im, "inline assembly outside a function is not supported");
     LLVMValueRef main_function = LLVMGetNamedFunction(im->module, "main");
     bool starts_once =
-        main_function && is_defined_here(main_function) && !LLVMGetFirstUse(main_function);
+        main_function && is_defined_here(main_function) && !may_be_called(main_function);
     if (!starts_once &&
         hooks_in(im, "llvm.global_ctors").count + hooks_in(im, "llvm.global_dtors").count)
         sw_llvm_refuse(im, "constructors and destructors need a main that nothing else calls");
