@@ -191,7 +191,9 @@ static int run_campaign(const Options *options, Request *request) {
     CampaignOptions *campaign = &request->campaign;
     Results results = {0};
     SwError error = {0};
-    if (!request->replay)
+    if (request->replay)
+        campaign->hunt.allocators = NULL; /* a replay only judges */
+    else
         campaign->stop = catch_interrupts();
     bool ran = request->replay
                    ? campaign_replay(options->arena, campaign, options->files.at, &results, &error)

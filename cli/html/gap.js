@@ -21,7 +21,7 @@ function showOverview() {
   const first = summary.allocators[allocatorNames[0]];
   show("tiles",
     tile(gapText(first.spill_cost, first), `${allocatorNames[0]} above the bound`),
-    tile(interval(summary), "the least possible spill cost"),
+    tile(interval(summary), "the least spill cost in the written order"),
     tile(`${number(summary.functions - summary.interval)} of ${number(summary.functions)}`,
       `optima proved; ${number(summary.certified)} certified`),
     tile(number(sum(functions, (fn) => fn.instructions)), "instructions"));

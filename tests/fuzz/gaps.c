@@ -44,6 +44,13 @@ Test(gaps, libfuzzer_finds_one) { assert_hunts("libfuzzer", "dir/gap/corpus"); }
 
 Test(gaps, afl_finds_one) { assert_hunts("afl", "dir/gap/work/afl/job0/queue"); }
 
+Test(gaps, a_replay_does_not_deny_a_gap) {
+    Outcome outcome = SPILLWAY_FAST("fuzz", "--harness=gap", "--replay", "corpus/gaps/split.sir");
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "0 findings");
+    cr_assert_null(strstr(outcome.out, "No allocator"));
+}
+
 Test(gaps, reduce_keeps_one) {
     const char *path = test_path("large.sir");
     assert_status(SPILLWAY_FAST("gen", "--regs=4", "--pressure=5", "--instructions=25",
