@@ -12,14 +12,14 @@
 enum { TEXT_STEPS = 20000 };
 
 const Harness harnesses[] = {
-    {"allocators", judge_allocators, INPUT_PROGRAM, "sir", false},
-    {"bound", judge_bound, INPUT_PROGRAM, "sir", false},
-    {"checker", judge_checker, INPUT_PROGRAM, "sir", false},
-    {"dimacs", judge_dimacs, INPUT_BYTES, "col", false},
-    {"gap", judge_gap, INPUT_PROGRAM, "sir", false},
-    {"interchange", judge_interchange, INPUT_PROGRAM, "sir", true},
-    {"moves", judge_moves, INPUT_BYTES, "bin", false},
-    {"parser", judge_parser, INPUT_SIR, "sir", false},
+    {"allocators", judge_allocators, "sir", INPUT_PROGRAM, false},
+    {"bound", judge_bound, "sir", INPUT_PROGRAM, false},
+    {"checker", judge_checker, "sir", INPUT_PROGRAM, false},
+    {"dimacs", judge_dimacs, "col", INPUT_BYTES, false},
+    {"gap", judge_gap, "sir", INPUT_PROGRAM, false},
+    {"interchange", judge_interchange, "sir", INPUT_PROGRAM, true},
+    {"moves", judge_moves, "bin", INPUT_BYTES, false},
+    {"parser", judge_parser, "sir", INPUT_SIR, false},
     {0},
 };
 

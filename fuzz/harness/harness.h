@@ -27,9 +27,9 @@ typedef bool HarnessJudge(SwArena *arena, const Case *input, Finding *finding);
 typedef struct {
     const char *name;
     HarnessJudge *judge;
-    InputKind input;
     const char *extension; /* of a saved finding */
-    bool wants_nests;      /* genes go to the generator of nests */
+    InputKind input;
+    bool wants_nests; /* genes go to the generator of nests */
 } Harness;
 
 /* Ending with a null name. The first is the default. */

@@ -166,7 +166,7 @@ static int by_first_row(const void *left, const void *right) {
 static void pack_windows(Network *network, uint32_t low, uint32_t high) {
     Entry *entries = network->entries.at;
     uint32_t count = network->entries.count;
-    if (high - low > WINDOW + OVERLAP)
+    if (count && high - low > WINDOW + OVERLAP)
         qsort(entries, count, sizeof *entries, by_first_row);
     for (uint32_t first = 0, end = 0; first < count;) {
         uint32_t reach = SW_MIN(low + WINDOW + OVERLAP, high);

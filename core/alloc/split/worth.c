@@ -67,11 +67,11 @@ static void lay_stops(const Appraiser *appraiser, SwClaim *claims, uint32_t coun
         claim->length =
             (float)(appraiser->price_before[claim->high] - appraiser->price_before[claim->low]);
         bool walled = appraiser->walls_before[claim->high] != appraiser->walls_before[claim->low];
-        appraiser->stops[i] =
-            (Stop){{{claim->end != SW_TO_EXIT, 0}, {claim->start != SW_FROM_ENTRY, 0}},
-                   walled ? -1 : claim->length,
-                   claim->frequency ? 1 / (float)claim->frequency : 0,
-                   SW_NONE};
+        appraiser->stops[i] = (Stop){
+            {{(float)(claim->end != SW_TO_EXIT), 0}, {(float)(claim->start != SW_FROM_ENTRY), 0}},
+            walled ? -1 : claim->length,
+            claim->frequency ? 1 / (float)claim->frequency : 0,
+            SW_NONE};
     }
     appraiser->stops[count] = (Stop){{{1, 0}, {1, 0}}, 0, 0, SW_NONE};
 }
