@@ -36,8 +36,9 @@ static bool finishes_its_blocks(const SwProgram *program) {
 
 bool recount_traffic(const SwProgram *source, const SwRun *before, const SwProgram *allocated,
                      const SwRun *after, Finding *finding) {
-    if (before->end != SW_RUN_EXITED || sw_runs_inconclusive(before, after) ||
-        !finishes_its_blocks(source))
+    /* An undefined value may send two runs down different paths to the same result. */
+    if (before->end != SW_RUN_EXITED || before->poison.place ||
+        sw_runs_inconclusive(before, after) || !finishes_its_blocks(source))
         return true;
     SwTraffic priced = {0};
     for (uint32_t i = 0; i < source->symbol_count; i++) {
