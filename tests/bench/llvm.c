@@ -10,7 +10,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#define DEFAULT_SECONDS 1.0
+#define DEFAULT_SECONDS 10.0
 
 enum { SPLIT, GREEDY, RIVALS };
 
