@@ -3,7 +3,6 @@
 #include "core/support/arena.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 bool recount_flow(SwArena *arena, const SwProblem *problem, Finding *finding) {
     const SwFunction *fn = problem->function;
@@ -26,19 +25,12 @@ bool recount_flow(SwArena *arena, const SwProblem *problem, Finding *finding) {
     return true;
 }
 
-/* A profile counts whole blocks, and the kin of exit and longjmp leave one half run. */
-static bool finishes_its_blocks(const SwProgram *program) {
-    for (uint32_t i = 0; i < program->symbol_count; i++)
-        if (strcasestr(program->symbols[i].name, "exit") || strstr(program->symbols[i].name, "jmp"))
-            return false;
-    return true;
-}
-
 bool recount_traffic(const SwProgram *source, const SwRun *before, const SwProgram *allocated,
                      const SwRun *after, Finding *finding) {
-    /* An undefined value may send two runs down different paths to the same result. */
-    if (before->end != SW_RUN_EXITED || before->poison.place ||
-        sw_runs_inconclusive(before, after) || !finishes_its_blocks(source))
+    /* A profile counts whole blocks. And an undefined value may send two runs down different paths
+     * to the same result. */
+    if (before->end != SW_RUN_EXITED || before->left_a_block || before->poison.place ||
+        sw_runs_inconclusive(before, after))
         return true;
     SwTraffic priced = {0};
     for (uint32_t i = 0; i < source->symbol_count; i++) {

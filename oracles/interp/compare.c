@@ -51,9 +51,18 @@ static bool is_cut_short(const SwRun *before, const SwRun *after) {
     return before->end == SW_RUN_LIMIT || (after->end == SW_RUN_LIMIT && !after->out_of_steps);
 }
 
+/* Whether the original got as far as `use`, and through it, with no undefined value. An instruction
+ * that has moved up may run where the original stopped short of it, or sooner than it did. */
+static bool ran_defined(const SwRun *before, const SwPoisonUse *use) {
+    if (use->passed == SW_PASSED_CALL)
+        return !before->left_a_block && !before->poison.place;
+    bool may_stop_short =
+        before->end == SW_RUN_LIMIT || (use->passed == SW_PASSED_TRAP && before->left_a_block);
+    return (!may_stop_short || use->time < before->time) && is_defined_at(before, use->time);
+}
+
 bool sw_compare_runs(const SwRun *before, const SwRun *after, SwError *error) {
-    bool was_reached = before->end != SW_RUN_LIMIT || after->poison.time < before->time;
-    if (after->poison.place && was_reached && is_defined_at(before, after->poison.time))
+    if (after->poison.place && ran_defined(before, &after->poison))
         return sw_finding(error, "run-poison",
                           "%s: after allocation it uses a value that was destroyed or never set",
                           after->poison.place);

@@ -63,11 +63,27 @@ static bool only_copies(const SwInst *inst) {
     return inst->role != SW_ROLE_SOURCE || (inst->area == SW_AREA_INCOMING && inst->imm < 0);
 }
 
+static SwPassed passed_by(const SwFunction *fn, uint32_t number) {
+    SwPassed passed = SW_PASSED_NOTHING;
+    const SwInst *end = fn->insts + sw_block_end(&fn->blocks[sw_block_of(fn, number)]);
+    for (const SwInst *later = fn->insts + number + 1; later < end; later++) {
+        if (later->role != SW_ROLE_SOURCE || later->origin > fn->insts[number].origin)
+            continue;
+        if (later->op == SW_OP_CALL || later->op == SW_OP_ALLOCA)
+            return SW_PASSED_CALL;
+        if (sw_inst_traits(later) & (SW_READS_MEMORY | SW_WRITES_MEMORY | SW_MAY_TRAP))
+            passed = SW_PASSED_TRAP;
+    }
+    return passed;
+}
+
 void sw_note_poison(SwMachine *m) {
     if (m->run.poison.place || (m->at && only_copies(&m->top->code->fn->insts[m->at->inst])))
         return;
     m->run.poison.place = describe_place(m, m->streams[0].arena);
     m->run.poison.time = m->max_steps - m->steps_left;
+    if (m->allocated && m->at)
+        m->run.poison.passed = passed_by(m->top->code->fn, m->at->inst);
 }
 
 void sw_write_stream(SwMachine *m, int stream, const void *bytes, size_t length) {

@@ -97,6 +97,7 @@ SwRun sw_run(SwArena *arena, const SwProgram *program, const SwRunOptions *optio
     run.errors = m->streams[1].chars;
     run.errors_length = m->streams[1].length;
     run.time = m->max_steps - m->steps_left;
+    run.left_a_block |= m->top != NULL;
     run.memory_hash = sw_hash_memory(m->effects, &m->memory);
     free_machine(m);
     return run;

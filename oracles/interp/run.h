@@ -50,10 +50,18 @@ typedef struct {
     SwCacheCounts spills; /* saves and restores included */
 } SwCacheUse;
 
+/* What an instruction has overtaken in a reordered block, and so ran too soon to wait for. */
+typedef enum {
+    SW_PASSED_NOTHING,
+    SW_PASSED_TRAP, /* an instruction that may end the run */
+    SW_PASSED_CALL  /* or one that takes time of its own as well */
+} SwPassed;
+
 /* The first source instruction that computed with poison, stored it or gave it to the library. */
 typedef struct {
     const char *place; /* NULL if there was none */
     uint64_t time;     /* as SwRun.time */
+    SwPassed passed;
 } SwPoisonUse;
 
 typedef struct {
@@ -70,6 +78,7 @@ typedef struct {
     uint64_t time;        /* the steps counted against max_steps, a whole block at a time */
     bool out_of_steps;    /* which limit it met: the steps, rather than memory or stack */
     bool aborted;         /* its trap was a call of abort, or a failed assertion */
+    bool left_a_block;    /* half run: by a stop, a call of exit or a longjmp */
     uint64_t output_hash; /* of both streams, kept or not */
     uint64_t memory_hash; /* of the globals, the heap and what opaque instructions were given */
     SwPoisonUse poison;

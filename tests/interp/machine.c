@@ -131,6 +131,44 @@ Test(interp_machine, a_fault_before_the_first_undefined_value_is_still_found) {
     assert_finding(late, test_replace(allocated, "10: stl $9", "10: stl $25"), "run-poison", "stl");
 }
 
+/* An addition has moved up past `passed`, and reads $1, which nothing has set. In the original it
+ * reads `operand`. Returns the rule that the comparison finds broken, or "". */
+static const char *rule_after_moving_up(const char *const passed[2], const char *operand) {
+    const char *head = "extern @putchar\nextern @exit\ndata @g size 8 align 8\n";
+    SwRun before = run_text(
+        sw_format(test_arena(),
+                  "%sfunction @main {\n%%c = const 2\n%%g = addr @g\n%s\n%%y = addl %s, 1\nret\n}",
+                  head, passed[0], operand));
+    SwRun after = run_text(
+        sw_format(test_arena(),
+                  "%sfunction @main frame 16 {\nentry:\nprologue $30 = ldi -16($30)\nprologue stl "
+                  "$26, 0($30)\n"
+                  "0: params\n1: $16 = const 2\n2: $3 = addr @g\n4: $2 = addl $1, 1\n3: %s\n"
+                  "epilogue $26 = ldl 0($30)\nepilogue $30 = ldi 16($30)\n5: ret\n}",
+                  head, passed[1]));
+    assert_contains(after.poison.place, "instruction 4");
+    SwError error = {0};
+    return sw_compare_runs(&before, &after, &error) ? ""
+                                                    : sw_format(test_arena(), "%s", error.rule);
+}
+
+Test(interp_machine, an_undefined_use_may_move_up_past_a_trap_or_a_call) {
+    static const char *const passed[][2] = {{"%x = ldl 0(%c)", "$4 = ldl 0($16)"},
+                                            {"%x = ldl 0(%g)", "$4 = ldl 0($3)"},
+                                            {"call @exit(%c)", "call @exit($16)"},
+                                            {"call @putchar(%c)", "call @putchar($16)"}};
+    for (size_t i = 0; i < SW_COUNT(passed); i++)
+        cr_expect_str_eq(rule_after_moving_up(passed[i], "%u"), "", "%s", passed[i][0]);
+}
+
+Test(interp_machine, a_lost_value_is_still_found_where_its_use_has_moved_up) {
+    static const char *const passed[][2] = {{"%x = addl %c, 1", "$4 = addl $16, 1"},
+                                            {"%x = ldl 0(%g)", "$4 = ldl 0($3)"},
+                                            {"call @putchar(%c)", "call @putchar($16)"}};
+    for (size_t i = 0; i < SW_COUNT(passed); i++)
+        cr_expect_str_eq(rule_after_moving_up(passed[i], "%c"), "run-poison", "%s", passed[i][0]);
+}
+
 static void damage(SwFunction *fn, uint64_t random) {
     SwInst *inst = &fn->insts[(random >> 8) % fn->inst_count];
     uint32_t value = random >> 32;

@@ -73,6 +73,7 @@ static const SwJump *find_jump(SwMachine *m, uint64_t number) {
 static uint64_t do_longjmp(SwMachine *m) {
     const SwJump *jump = find_jump(m, sw_peek(m, sw_arg(m, 0), 8));
     int value = sw_int_arg(m, 1);
+    m->run.left_a_block = true;
     m->depth = jump->depth;
     m->top = &m->activations[jump->depth - 1];
     m->top->stack_pointer = jump->stack_pointer;
