@@ -39,7 +39,7 @@ typedef struct {
 static const struct argp_option own_options[] = {
     {"engine", KEY_ENGINE, "NAME", 0, "libfuzzer (default) or afl", 0},
     {"harness", KEY_HARNESS, "NAME", 0,
-     "allocators (default), bound, checker, dimacs, moves or parser", 0},
+     "allocators (default), bound, checker, dimacs, interchange, moves or parser", 0},
     {"objective", KEY_OBJECTIVE, "WHAT", 0,
      "failure (default); or gap, for the programs on which each allocator is furthest from the "
      "optimum",

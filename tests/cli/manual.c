@@ -1,5 +1,6 @@
 /* The manual agrees with the product. */
 #include "core/support/text.h"
+#include "fuzz/harness/harness.h"
 #include "tests/support/support.h"
 
 #include <glib.h>
@@ -62,5 +63,18 @@ Test(manual, every_command_has_an_example_and_is_described) {
         assert_contains(example, sw_format(test_arena(), "spillway %s", *commands));
         assert_contains(test_read("docs/command.md"), sw_format(test_arena(), "`%s", *commands));
         assert_contains(test_read("docs/spillway.1"), sw_format(test_arena(), "Cm %s", *commands));
+    }
+}
+
+Test(manual, every_harness_is_offered_and_described) {
+    const char *offered = *matches("--harness=NAME([^-]+)", SPILLWAY("fuzz", "--help").out);
+    cr_assert_not_null(offered);
+    for (const Harness *harness = harnesses; harness->name; harness++) {
+        /* This one is chosen with --objective. */
+        if (harness->judge == judge_gap)
+            continue;
+        assert_contains(offered, harness->name);
+        assert_contains(test_read("docs/fuzzing.md"),
+                        sw_format(test_arena(), "\n| `%s`", harness->name));
     }
 }
