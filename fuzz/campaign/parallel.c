@@ -2,6 +2,7 @@
 #include "fuzz/campaign/state.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* For its own machine, ":", GNU parallel moves no files. This stands in for ssh there, so that
@@ -72,6 +73,27 @@ static uint32_t count_logged_shards(const char *path) {
     return lines - (lines > 0); /* the heading */
 }
 
+/* GNU parallel also logs as done a job whose files did not come back. Such a job loses its line,
+ * so that it is run again. The first `earlier` lines have been through this before. */
+static bool check_returns(Campaign *campaign, const char *path, uint32_t earlier,
+                          HasReturned *has_returned) {
+    g_autofree char *log = NULL;
+    if (!has_returned || !g_file_get_contents(path, &log, NULL, NULL))
+        return true;
+    g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
+    g_autoptr(GString) kept = g_string_new(NULL);
+    uint32_t lost = 0;
+    for (uint32_t i = 0; lines[i] && lines[i][0]; i++) {
+        uint32_t job = (uint32_t)strtoul(lines[i], NULL, 10);
+        if (i <= earlier || has_returned(campaign, job))
+            g_string_append_printf(kept, "%s\n", lines[i]);
+        else
+            lost = job;
+    }
+    return !lost || (write_file(campaign, path, kept->str, kept->len) &&
+                     sw_refuse(campaign->error, 0, "shard %u sent nothing back", lost));
+}
+
 static GPid start_parallel(Campaign *campaign, GStrvBuilder *arguments, const char *log) {
     g_auto(GStrv) rest = g_strv_builder_end(arguments);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -81,13 +103,18 @@ static GPid start_parallel(Campaign *campaign, GStrvBuilder *arguments, const ch
         "--resume-failed", "--retries", "3", "--workdir", "...", "--cleanup", NULL);
     g_strv_builder_addv(builder, (const char **)rest);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
+    /* Otherwise a job goes to its machine's $SHELL, and is passed over if that is not set. */
+    set_variable(campaign, "PARALLEL_SHELL", "/bin/sh");
     return start_process(campaign, argv, log);
 }
 
-bool run_parallel(Campaign *campaign, GStrvBuilder *arguments) {
+bool run_parallel(Campaign *campaign, GStrvBuilder *arguments, HasReturned *has_returned) {
     const char *log = path_in(campaign, campaign->work, "parallel.log");
     const char *joblog = path_in(campaign, campaign->home, "joblog");
-    GPid parallel = forget_failed_shards(campaign) ? start_parallel(campaign, arguments, log) : 0;
+    if (!forget_failed_shards(campaign))
+        return false;
+    uint32_t earlier = count_logged_shards(joblog);
+    GPid parallel = start_parallel(campaign, arguments, log);
     if (!parallel)
         return false;
     int status = 0;
@@ -96,10 +123,12 @@ bool run_parallel(Campaign *campaign, GStrvBuilder *arguments) {
             campaign->results->shards_done = count_logged_shards(joblog);
     bool interrupted = parallel != 0;
     stop_process(&parallel);
+    bool returned =
+        forget_failed_shards(campaign) && check_returns(campaign, joblog, earlier, has_returned);
     if (status != 0)
         return blame_log(campaign, "a shard", log);
     /* Only an unfinished run is resumed. */
-    if (!interrupted)
+    if (returned && !interrupted)
         rename(joblog, path_in(campaign, campaign->home, "joblog.done"));
-    return true;
+    return returned;
 }

@@ -31,6 +31,12 @@ static bool merge_shards(Campaign *campaign) {
     return empty_inbox(campaign, &failures);
 }
 
+static bool has_returned(const Campaign *campaign, uint32_t job) {
+    return g_file_test(sw_format(campaign->arena, "%s/" SHARD "%u/%s/executions", campaign->home,
+                                 job, campaign->options->harness->name),
+                       G_FILE_TEST_EXISTS);
+}
+
 bool run_shards(Campaign *campaign) {
     const CampaignOptions *options = campaign->options;
     uint32_t machines = 0;
@@ -44,6 +50,6 @@ bool run_shards(Campaign *campaign) {
     campaign->results->shards = options->shards ? options->shards : machines * options->jobs;
     for (uint32_t i = 0; i < campaign->results->shards; i++)
         g_strv_builder_add(argv, sw_format(campaign->arena, "%u", options->seed + i));
-    bool ran = run_parallel(campaign, argv);
+    bool ran = run_parallel(campaign, argv, has_returned);
     return merge_shards(campaign) && ran;
 }

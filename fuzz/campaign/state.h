@@ -107,9 +107,13 @@ bool prepare_logins(Campaign *campaign, uint32_t *count);
 
 bool add_shard_command(Campaign *campaign, GStrvBuilder *argv);
 
+/* Whether the files of a job are here. Jobs are numbered from 1. */
+typedef bool HasReturned(const Campaign *campaign, uint32_t job);
+
 /* Runs GNU parallel in the home, to its end or an interrupt, with `arguments` after its usual
- * ones. Jobs that an unfinished run completed are not run again. */
-bool run_parallel(Campaign *campaign, GStrvBuilder *arguments);
+ * ones. Jobs that an unfinished run completed are not run again. `has_returned` is NULL if the
+ * caller reports missing results itself. */
+bool run_parallel(Campaign *campaign, GStrvBuilder *arguments, HasReturned *has_returned);
 
 /* ---- campaign.c, coverage.c, gaps.c, remote.c ---- */
 

@@ -54,7 +54,7 @@ static bool run_sweep(Campaign *campaign, SweepJob *jobs, uint32_t count) {
         !add_shard_command(campaign, argv))
         return false;
     g_strv_builder_add_many(argv, "{}", "::::", "work/inputs", NULL);
-    if (!run_parallel(campaign, argv))
+    if (!run_parallel(campaign, argv, NULL))
         return false;
     for (uint32_t i = 0; i < count; i++) {
         jobs[i].out = read_result(campaign, i, "");
@@ -70,8 +70,10 @@ bool campaign_sweep(SwArena *arena, const CampaignOptions *options, SweepJob *jo
                          .results = &(Results){.shards = count},
                          .error = error,
                          .start = sw_wall_clock(),
-                         .lock = -1};
+                         .lock = -1,
+                         .environment = g_get_environ()};
     bool well = run_sweep(&campaign, jobs, count);
     store_close(&campaign);
+    g_strfreev(campaign.environment);
     return well;
 }

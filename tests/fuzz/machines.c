@@ -80,24 +80,47 @@ Test(machines, shards_survive_a_killed_worker_and_merge_their_findings) {
     cr_assert_eq(g_strv_length(log), 3, "a heading and two shards");
 }
 
-/* ":" is GNU parallel's name for this machine. */
-Test(machines, a_second_run_repeats_only_the_shards_that_failed) {
+/* The second shard exits with `status` before it has done anything, until it is mended. ":" is GNU
+ * parallel's name for this machine. */
+static void fail_a_shard_and_resume(int status, const char *complaint) {
     g_setenv("HOME", test_path(""), TRUE);
     g_autofree char *command = g_canonicalize_filename("build/spillway", NULL);
     const char *worker = write_script(
         sw_format(test_arena(),
                   "echo \"$*\" >> '%s'\n"
-                  "case \"$*\" in *shard-2*) test -e '%s' || exit 9 ;; esac\nexec '%s' \"$@\"\n",
-                  test_path("calls"), test_path("mended"), command));
+                  "case \"$*\" in *shard-2*) test -e '%s' || exit %d ;; esac\nexec '%s' \"$@\"\n",
+                  test_path("calls"), test_path("mended"), status, command));
     const char *argv[] = {"build/spillway", "fuzz",  "--sshloginfile", test_file("logins", ":\n"),
                           "--remote",       worker,  "--shards=2",     "--harness=moves",
                           "--time=0",       "--dir", test_path("dir"), NULL};
-    assert_status(test_spawn(argv), 2);
+    Outcome failed = test_spawn(argv);
+    assert_status(failed, 2);
+    assert_contains(failed.err, complaint);
     test_file("mended", "");
     const char *calls = test_file("calls", "");
     assert_status(test_spawn(argv), 0);
     assert_contains(test_read(calls), "shard-2");
     cr_assert_null(strstr(test_read(calls), "shard-1"));
+}
+
+Test(machines, a_second_run_repeats_only_the_shards_that_failed) {
+    fail_a_shard_and_resume(9, "a shard failed");
+}
+
+Test(machines, a_shard_that_sends_nothing_back_has_failed) {
+    fail_a_shard_and_resume(0, "shard 2 sent nothing back");
+}
+
+/* Services and containers often have no login shell, or one that refuses to run anything. */
+Test(machines, shards_run_whatever_the_users_shell) {
+    g_setenv("HOME", test_path(""), TRUE);
+    const char *settings[] = {"--unset=SHELL", "SHELL=/bin/false"};
+    for (size_t i = 0; i < SW_COUNT(settings); i++) {
+        Outcome outcome = RUN("env", settings[i], "build/spillway", "fuzz", "--sshloginfile",
+                              test_file("logins", ":\n"), "--harness=moves", "--time=0", "--json");
+        assert_status(outcome, 0);
+        cr_assert_gt(json_integer_value(json_object_get(test_json(outcome), "executions")), 0);
+    }
 }
 
 /* Stands for spillway, and is killed on its first call. */
