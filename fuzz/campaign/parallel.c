@@ -77,8 +77,11 @@ static uint32_t count_logged_shards(const char *path) {
  * so that it is run again. The first `earlier` lines have been through this before. */
 static bool check_returns(Campaign *campaign, const char *path, uint32_t earlier,
                           HasReturned *has_returned) {
+    /* A job that failed or was interrupted owes no files. */
+    if (!forget_failed_shards(campaign))
+        return false;
     g_autofree char *log = NULL;
-    if (!has_returned || !g_file_get_contents(path, &log, NULL, NULL))
+    if (!g_file_get_contents(path, &log, NULL, NULL))
         return true;
     g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
     g_autoptr(GString) kept = g_string_new(NULL);
@@ -123,8 +126,7 @@ bool run_parallel(Campaign *campaign, GStrvBuilder *arguments, HasReturned *has_
             campaign->results->shards_done = count_logged_shards(joblog);
     bool interrupted = parallel != 0;
     stop_process(&parallel);
-    bool returned =
-        forget_failed_shards(campaign) && check_returns(campaign, joblog, earlier, has_returned);
+    bool returned = !has_returned || check_returns(campaign, joblog, earlier, has_returned);
     if (status != 0)
         return blame_log(campaign, "a shard", log);
     /* Only an unfinished run is resumed. */

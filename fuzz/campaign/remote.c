@@ -13,7 +13,7 @@ static bool merge_shard(Campaign *campaign, const char *shard) {
     for (guint i = 0; i < findings->len; i++)
         if (!g_str_has_suffix(findings->pdata[i], ".txt") && !examine(campaign, findings->pdata[i]))
             return false;
-    campaign->remote_executions += read_counter(path_in(campaign, home, "executions"));
+    campaign->remote_executions += read_counter(path_in(campaign, home, COUNTER_FILE));
     if (!store_inputs(campaign, campaign->corpus, path_in(campaign, home, "corpus"), "") ||
         !store_inputs(campaign, campaign->inbox, path_in(campaign, home, "inbox"), ""))
         return false;
@@ -32,7 +32,7 @@ static bool merge_shards(Campaign *campaign) {
 }
 
 static bool has_returned(const Campaign *campaign, uint32_t job) {
-    return g_file_test(sw_format(campaign->arena, "%s/" SHARD "%u/%s/executions", campaign->home,
+    return g_file_test(sw_format(campaign->arena, "%s/" SHARD "%u/%s/" COUNTER_FILE, campaign->home,
                                  job, campaign->options->harness->name),
                        G_FILE_TEST_EXISTS);
 }

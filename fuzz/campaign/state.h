@@ -10,6 +10,9 @@
 /* Naming the functions in a report takes longer than most cases, so only a finding gets that. */
 #define QUIET_SANITIZERS "symbolize=0:quarantine_size_mb=32:malloc_context_size=0"
 
+/* In a home, the count of the cases judged. It is there from the start of a campaign. */
+#define COUNTER_FILE "executions"
+
 typedef struct {
     SwArena *arena;
     const CampaignOptions *options;

@@ -123,7 +123,7 @@ bool store_open(Campaign *campaign, const char *part) {
     campaign->corpus = path_in(campaign, campaign->home, "corpus");
     campaign->inbox = path_in(campaign, campaign->home, "inbox");
     campaign->work = path_in(campaign, campaign->home, "work");
-    campaign->counter = path_in(campaign, campaign->home, "executions");
+    campaign->counter = path_in(campaign, campaign->home, COUNTER_FILE);
     return check_version(campaign, root) && make_folder(campaign, campaign->corpus) &&
            take_lock(campaign) && make_folder(campaign, campaign->inbox) &&
            make_folder(campaign, campaign->work) &&
