@@ -77,7 +77,8 @@ static const struct {
     {WITH_ALLOCATORS | WITH_REGS,
      {"regs", KEY_REGS, "N[,M]", 0, "Use N integer and M floating-point registers, or all", 0}},
     {WITH_ALLOCATORS | WITH_COST,
-     {"cost", KEY_COST, "WEIGHTS", 0, "Prices (default load=4,store=1,remat=0.2,move=0.2)", 0}},
+     {"cost", KEY_COST, "WEIGHTS", 0, "Prices (default load=4,store=1,remat=0.2,move=0.2,size=0)",
+      0}},
     {WITH_ALLOCATORS,
      {"spill-heuristic", KEY_SPILL_HEURISTIC, "RULE", 0,
       "What briggs spills: combined (default), conflicts, uses or loops", 0}},
@@ -149,23 +150,25 @@ static SwSolver parse_solver(struct argp_state *state, const char *text) {
     return SW_SOLVER_CBC;
 }
 
-static uint32_t *weight_named(SwWeights *weights, const char *name) {
-    const char *const names[] = {"load", "store", "remat", "move"};
-    uint32_t *const fields[] = {&weights->load, &weights->store, &weights->remat, &weights->move};
+static uint32_t *weight_named(SwPrices *weights, const char *name) {
+    const char *const names[] = {"load", "store", "remat", "move", "size"};
+    uint32_t *const fields[] = {&weights->load, &weights->store, &weights->remat, &weights->move,
+                                &weights->size};
     for (size_t i = 0; i < SW_COUNT(names); i++)
         if (!g_ascii_strcasecmp(name, names[i]))
             return fields[i];
     return NULL;
 }
 
-static void parse_weights(struct argp_state *state, const char *text, SwWeights *weights) {
+static void parse_weights(struct argp_state *state, const char *text, SwPrices *weights) {
     g_auto(GStrv) items = g_strsplit(text, ",", -1);
     for (char **item = items; *item; item++) {
         g_auto(GStrv) parts = g_strsplit(*item, "=", 2);
         uint32_t *weight =
             parts[0] && parts[1] ? weight_named(weights, g_strstrip(parts[0])) : NULL;
         if (!weight) {
-            argp_error(state, "--cost takes load=, store=, remat= and move=, not '%s'", *item);
+            argp_error(state, "--cost takes load=, store=, remat=, move= and size=, not '%s'",
+                       *item);
             return;
         }
         double scaled = option_real(state, "--cost", g_strstrip(parts[1]), 1000) * SW_WEIGHT_UNIT;
@@ -413,7 +416,7 @@ Options parse_options(const Usage *usage, int argc, char **argv, void *own_state
                               .children = usage->own ? children : NULL};
     Parse parse = {usage,
                    {.arena = cli_arena(),
-                    .settings = {.weights = sw_default_weights,
+                    .settings = {.weights = sw_default_prices,
                                  .hang_seconds = DEFAULT_HANG_SECONDS,
                                  .timeout = DEFAULT_TIMEOUT,
                                  .hooks = cli_hooks}},

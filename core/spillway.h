@@ -388,6 +388,9 @@ typedef struct {
     bool saves_floats;        /* it is variadic, and reaches as far again, for the other class */
     const SwDetails *details; /* NULL if it has only whole 8-byte values, in registers */
     const SwSourceMap *source_map; /* NULL without debug information */
+    /* The price of each instruction that an allocation inserts, however rarely it runs, in units of
+     * 1 / SW_WEIGHT_UNIT. It adds to the problem's weights. `.sir` text does not keep it. */
+    uint32_t size_weight;
 } SwFunction;
 
 /* A field of a global that holds `symbol + addend`: 8 bytes, or, when relative, 4 bytes from which
@@ -505,7 +508,7 @@ typedef struct {
 
 SwFrequencies sw_estimate_frequencies(SwArena *arena, const SwFunction *fn);
 
-/* Prices, in units of 1 / SW_WEIGHT_UNIT. */
+/* Prices for each run, in units of 1 / SW_WEIGHT_UNIT. See also SwFunction's `size_weight`. */
 typedef struct {
     uint32_t load, store, remat, move;
 } SwWeights;

@@ -56,11 +56,11 @@ static bool recount_traffic(const SwProgram *source, const SwRun *before,
 }
 
 static SwFunction *judge_function(SwArena *arena, SwFunction *fn, const SwAllocator *allocator,
-                                  const SwWeights *weights, Finding *finding) {
+                                  const SwPrices *weights, Finding *finding) {
     SwError error = {0};
     SwProblem problem = sw_problem(arena, fn, fn->program->regs);
     if (weights)
-        problem.weights = *weights;
+        sw_set_prices(arena, &problem, *weights);
     if (!recount_flow(arena, &problem, finding))
         return NULL;
     SwEvaluation result;
@@ -74,7 +74,7 @@ static SwFunction *judge_function(SwArena *arena, SwFunction *fn, const SwAlloca
 }
 
 SwProgram *judge_allocation(SwArena *arena, const SwProgram *program, const SwAllocator *allocator,
-                            const SwWeights *weights, Finding *finding) {
+                            const SwPrices *weights, Finding *finding) {
     finding_blame(finding, allocator->name);
     SwProgram *result = sw_program_copy(arena, program);
     for (SwSymbol *symbol = result->symbols; symbol < result->symbols + result->symbol_count;

@@ -2,13 +2,14 @@
 #ifndef SW_FUZZ_JUDGE_H
 #define SW_FUZZ_JUDGE_H
 
+#include "core/ir/prices.h"
 #include "fuzz/finding.h"
 #include "oracles/interp/run.h"
 
 typedef struct {
     const SwAllocator *const *allocators; /* ending with NULL */
     uint64_t max_steps, max_memory;       /* of a run; 0 for the interpreter's defaults */
-    const SwWeights *weights;             /* NULL for the default */
+    const SwPrices *weights;              /* NULL for the default */
     unsigned wrong_ends; /* a bit for each SwRunEnd that the run before allocation may not have */
 } Trial;
 
@@ -22,7 +23,7 @@ bool judge_case(SwArena *arena, const SwProgram *program, const Trial *trial, Fi
 /* The first half of that, for one allocator: the checked program, or NULL. A function stays as it
  * was if no SW64 code can stand for its allocation. */
 SwProgram *judge_allocation(SwArena *arena, const SwProgram *program, const SwAllocator *allocator,
-                            const SwWeights *weights, Finding *finding);
+                            const SwPrices *weights, Finding *finding);
 
 bool is_all_allocated(const SwProgram *program);
 

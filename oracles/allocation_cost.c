@@ -81,7 +81,8 @@ static uint32_t count_saved(const Tally *tally) {
 }
 
 static void charge(Tally *tally, SwOverhead overhead, uint64_t frequency) {
-    sw_charge(&tally->cost, &tally->problem->weights, overhead, frequency);
+    sw_charge(&tally->cost, sw_prices(tally->problem), tally->problem->frequencies.unit, overhead,
+              frequency);
 }
 
 static void charge_saves(Tally *tally) {

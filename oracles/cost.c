@@ -18,11 +18,12 @@ static void add(uint64_t *sum, uint64_t frequency, uint64_t weight) {
         *sum = UINT64_MAX;
 }
 
-void sw_charge(SwCost *cost, const SwWeights *weights, SwOverhead overhead, uint64_t frequency) {
+void sw_charge(SwCost *cost, SwPrices prices, uint64_t unit, SwOverhead overhead,
+               uint64_t frequency) {
     uint32_t loads = overhead.loads + overhead.restores;
     uint32_t stores = overhead.stores + overhead.saves;
-    uint64_t spills = (uint64_t)loads * weights->load + (uint64_t)stores * weights->store +
-                      (uint64_t)overhead.remats * weights->remat;
+    uint64_t spills = (uint64_t)loads * prices.load + (uint64_t)stores * prices.store +
+                      (uint64_t)overhead.remats * prices.remat;
     cost->loads += loads;
     cost->stores += stores;
     cost->remats += overhead.remats;
@@ -30,9 +31,15 @@ void sw_charge(SwCost *cost, const SwWeights *weights, SwOverhead overhead, uint
     add(&cost->weighted_loads, frequency, loads);
     add(&cost->weighted_stores, frequency, stores);
     add(&cost->spill_cost, frequency, spills);
-    add(&cost->total_cost, frequency, spills + (uint64_t)overhead.moves * weights->move);
+    add(&cost->total_cost, frequency, spills + (uint64_t)overhead.moves * prices.move);
     add(&cost->save_cost, frequency,
-        (uint64_t)overhead.restores * weights->load + (uint64_t)overhead.saves * weights->store);
+        (uint64_t)overhead.restores * prices.load + (uint64_t)overhead.saves * prices.store);
+    if (!prices.size)
+        return;
+    uint64_t inserted = (uint64_t)loads + stores + overhead.remats;
+    add(&cost->spill_cost, unit, inserted * prices.size);
+    add(&cost->total_cost, unit, (inserted + overhead.moves) * prices.size);
+    add(&cost->save_cost, unit, ((uint64_t)overhead.restores + overhead.saves) * prices.size);
 }
 
 static bool reads_zero(const Tally *tally, const SwInst *inst) {
@@ -53,13 +60,17 @@ static SwOverhead overhead_of(const Tally *tally, const SwInst *inst) {
     return (SwOverhead){.remats = is_remat, .moves = !is_remat};
 }
 
+static void charge(Tally *tally, SwOverhead overhead) {
+    sw_charge(&tally->cost, sw_prices(tally->problem), tally->problem->frequencies.unit, overhead,
+              tally->frequency);
+}
+
 static void charge_inst(Tally *tally, const SwInst *inst) {
-    const SwWeights *weights = &tally->problem->weights;
     if (inst->role != SW_ROLE_SOURCE)
-        sw_charge(&tally->cost, weights, overhead_of(tally, inst), tally->frequency);
+        charge(tally, overhead_of(tally, inst));
     else if (sw_op_is(inst->op, SW_IS_COPY) && !reads_zero(tally, inst) &&
              sw_defs(tally->fn, inst)->reg != sw_uses(tally->fn, inst)->reg)
-        sw_charge(&tally->cost, weights, (SwOverhead){.moves = 1}, tally->frequency);
+        charge(tally, (SwOverhead){.moves = 1});
 }
 
 static void charge_block(Tally *tally, const SwBlock *block, uint64_t frequency) {

@@ -45,7 +45,8 @@ GapCosts gap_costs_from_json(SwArena *arena, const json_t *report) {
     GapCosts costs = {.weights = {whole(number(weights, "load") * SW_WEIGHT_UNIT),
                                   whole(number(weights, "store") * SW_WEIGHT_UNIT),
                                   whole(number(weights, "remat") * SW_WEIGHT_UNIT),
-                                  whole(number(weights, "move") * SW_WEIGHT_UNIT)},
+                                  whole(number(weights, "move") * SW_WEIGHT_UNIT),
+                                  whole(number(weights, "size") * SW_WEIGHT_UNIT)},
                       .has_weights = json_object_size(weights) > 0,
                       .profiled = !strcmp(text_at(arena, report, "frequencies"), "profile"),
                       .no_remat = json_is_false(json_object_get(report, "remat"))};

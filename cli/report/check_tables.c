@@ -77,9 +77,7 @@ static void add_sums_row(Table *table, const Options *options, const SwCheckedFi
                 continue;
             correct++;
             same += row->is_interpreted && !is_doubtful(row);
-            sums.loads += row->totals.loads;
-            sums.stores += row->totals.stores;
-            sums.spill_cost += row->totals.spill_cost;
+            sw_sum_totals(&sums, &row->totals);
         }
     }
     table_add(table, "%s\t%" PRIu64 "\t%" PRIu64 "\t%.1f\t%u of %u\t%u",

@@ -3,24 +3,28 @@
 #include "core/support/text.h"
 
 json_t *totals_json(const SwTotals *totals) {
-    return json_pack("{sf sf sI sI sI sI sf}", "spill_cost", totals->spill_cost, "total_cost",
-                     totals->total_cost, "loads", (json_int_t)totals->loads, "stores",
-                     (json_int_t)totals->stores, "remats", (json_int_t)totals->remats, "moves",
-                     (json_int_t)totals->moves, "seconds", totals->seconds);
+    return json_pack(
+        "{sf sf sI sI sI sI sI so sf}", "spill_cost", totals->spill_cost, "total_cost",
+        totals->total_cost, "loads", (json_int_t)totals->loads, "stores",
+        (json_int_t)totals->stores, "remats", (json_int_t)totals->remats, "moves",
+        (json_int_t)totals->moves, "inserted", (json_int_t)sw_inserted(totals), "frame_bytes",
+        totals->frameless ? json_null() : json_integer((json_int_t)totals->frame_bytes), "seconds",
+        totals->seconds);
 }
 
 static double weight_value(uint32_t weight) { return (double)weight / SW_WEIGHT_UNIT; }
 
-char *weights_text(SwArena *arena, SwWeights weights) {
-    return sw_format(arena, "load %g, store %g, remat %g, move %g", weight_value(weights.load),
+char *weights_text(SwArena *arena, SwPrices weights) {
+    return sw_format(arena, "load %g, store %g, remat %g, move %g%s", weight_value(weights.load),
                      weight_value(weights.store), weight_value(weights.remat),
-                     weight_value(weights.move));
+                     weight_value(weights.move),
+                     weights.size ? sw_format(arena, ", size %g", weight_value(weights.size)) : "");
 }
 
-json_t *weights_json(SwWeights weights) {
-    return json_pack("{sf sf sf sf}", "load", weight_value(weights.load), "store",
+json_t *weights_json(SwPrices weights) {
+    return json_pack("{sf sf sf sf sf}", "load", weight_value(weights.load), "store",
                      weight_value(weights.store), "remat", weight_value(weights.remat), "move",
-                     weight_value(weights.move));
+                     weight_value(weights.move), "size", weight_value(weights.size));
 }
 
 json_t *interval_json(const SwInterval *bound) {

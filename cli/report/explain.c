@@ -169,7 +169,7 @@ json_t *explain_json(SwExplainer *explainer, const char *path, const SwAllocator
         "{so so so so so so so sb so so so so so}", "ranges", ranges_json(explanation.ranges),
         "spills", spills_json(&explanation), "rows", rows_json(&explanation), "file",
         cli_json_text(path), "name", cli_json_text(problem->function->name), "allocator",
-        cli_json_text(allocator->name), "weights", weights_json(problem->weights), "profiled",
+        cli_json_text(allocator->name), "weights", weights_json(sw_prices(problem)), "profiled",
         explainer->settings->profile, "registers", registers_json(problem), "source",
         outline_json(problem), "bound", interval_json(&explanation.optimum.interval), "own",
         side_json(problem, &explanation.own), "best",

@@ -56,7 +56,7 @@ char *gap_page(const GapReport *report);
 
 typedef struct {
     SwFunctionGaps functions; /* with only what a comparison or a sweep's table needs */
-    SwWeights weights;
+    SwPrices weights;
     bool has_weights, profiled, no_remat;
 } GapCosts;
 

@@ -69,15 +69,14 @@ static json_t *function_json(SwArena *arena, const SwFunctionGap *function, bool
 }
 
 static json_t *sums_json(SwGapSums sums) {
-    const SwTotals *totals = &sums.totals;
-    return json_pack("{sf sf sf sf sf sI sI sI sI sf sf si si si so}", "spill_cost",
-                     totals->spill_cost, "total_cost", totals->total_cost, "weighted_loads",
-                     sums.weighted_loads, "weighted_stores", sums.weighted_stores, "seconds",
-                     totals->seconds, "loads", (json_int_t)totals->loads, "stores",
-                     (json_int_t)totals->stores, "remats", (json_int_t)totals->remats, "moves",
-                     (json_int_t)totals->moves, "lower", sums.lower, "upper", sums.upper,
-                     "functions", sums.functions, "at_bound", sums.at_bound, "reordered",
-                     sums.reordered, "gap", ratio_json(totals->spill_cost, sums.lower));
+    json_t *json = totals_json(&sums.totals);
+    json_object_update_new(json, json_pack("{sf sf sf sf si si si so}", "weighted_loads",
+                                           sums.weighted_loads, "weighted_stores",
+                                           sums.weighted_stores, "lower", sums.lower, "upper",
+                                           sums.upper, "functions", sums.functions, "at_bound",
+                                           sums.at_bound, "reordered", sums.reordered, "gap",
+                                           ratio_json(sums.totals.spill_cost, sums.lower)));
+    return json;
 }
 
 static json_t *summary_json(const SwSurvey *survey, SwFunctionGaps functions) {

@@ -145,14 +145,15 @@ static void print_allocators(const SwSurvey *survey) {
 
 static void print_counts(const SwSurvey *survey) {
     Table table = {survey->arena, "nr", {0}};
-    table_add(&table, "allocator\tloads\tstores\tremats\tmoves");
+    table_add(&table, "allocator\tloads\tstores\tremats\tmoves\tinserted\tframe bytes");
     table_end_row(&table);
     for (uint32_t i = 0; i < survey->allocators.count; i++) {
         const char *name = survey->allocators.at[i]->name;
         SwTotals totals = sw_sum_gaps(survey->functions, name).totals;
-        table_add(&table, "%s\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64,
+        table_add(&table, "%s\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\t%s",
                   table_name(table.arena, name), totals.loads, totals.stores, totals.remats,
-                  totals.moves);
+                  totals.moves, sw_inserted(&totals),
+                  totals.frameless ? "-" : sw_format(table.arena, "%" PRIu64, totals.frame_bytes));
         table_end_row(&table);
     }
     putchar('\n');

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-const SwWeights sw_default_weights = {.load = 400, .store = 100, .remat = 20, .move = 20};
-
 SwAllocation *sw_allocation_new(SwArena *arena, const SwFunction *fn) {
     SwAllocation *allocation = SW_NEW(arena, SwAllocation, 1);
     allocation->regs =

@@ -1,6 +1,7 @@
 /* A problem as JSON. A key whose value would be false, empty or absent is left out of instructions
  * and operands, which are most of the text. */
 #include "core/ir/ir.h"
+#include "core/ir/prices.h"
 #include "core/plugin/protocol.h"
 #include "core/support/error.h"
 #include "core/support/set.h"
@@ -96,10 +97,11 @@ static json_t *block_json(const SwProblem *problem, uint32_t id, SwVarList live)
                      vars_json(live.vars, live.count), "instructions", insts, "edges", edges);
 }
 
-static json_t *prices_json(SwWeights weights) {
+static json_t *prices_json(SwPrices weights) {
     const double unit = SW_WEIGHT_UNIT;
-    return json_pack("{sf sf sf sf}", "load", weights.load / unit, "store", weights.store / unit,
-                     "remat", weights.remat / unit, "move", weights.move / unit);
+    return json_pack("{sf sf sf sf sf}", "load", weights.load / unit, "store", weights.store / unit,
+                     "remat", weights.remat / unit, "move", weights.move / unit, "size",
+                     weights.size / unit);
 }
 
 json_t *sw_plugin_request(SwArena *arena, const SwProblem *problem, SwError *error) {
@@ -126,5 +128,5 @@ json_t *sw_plugin_request(SwArena *arena, const SwProblem *problem, SwError *err
                      class_json(problem, SW_INT), class_names[SW_FLOAT],
                      class_json(problem, SW_FLOAT), "preserved",
                      set_json(target, sw_target_preserved(target)), "weights",
-                     prices_json(problem->weights), "variables", vars, "blocks", blocks);
+                     prices_json(sw_prices(problem)), "variables", vars, "blocks", blocks);
 }

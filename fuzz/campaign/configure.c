@@ -15,7 +15,7 @@ bool name_allocators(SwArena *arena, const SwSettings *settings, CampaignOptions
     campaign->target = settings->target;
     campaign->allocator_words = replay_allocators(arena, settings, settings->allocators);
     campaign->input_words = replay_input(arena, settings);
-    if (memcmp(&settings->weights, &sw_default_weights, sizeof(SwWeights)) != 0)
+    if (memcmp(&settings->weights, &sw_default_prices, sizeof(SwPrices)) != 0)
         return sw_refuse(error, 0, "fuzzing uses the default weights, and takes no --cost");
     bool hunts = campaign->harness->judge == judge_gap;
     if (!hunts && !settings->allocators && !settings->spill_heuristic && !settings->no_optimism) {

@@ -47,13 +47,14 @@ const char *replay_regs(SwArena *arena, SwRegLimit regs) {
     return regs.count[SW_INT] ? sw_format(arena, " --regs %s", regs_value(arena, regs)) : "";
 }
 
-const char *replay_cost(SwArena *arena, SwWeights weights) {
+const char *replay_cost(SwArena *arena, SwPrices weights) {
     double unit = SW_WEIGHT_UNIT;
-    if (!memcmp(&weights, &sw_default_weights, sizeof weights))
+    if (!memcmp(&weights, &sw_default_prices, sizeof weights))
         return "";
-    return sw_format(arena, " --cost load=%.2f,store=%.2f,remat=%.2f,move=%.2f",
+    return sw_format(arena, " --cost load=%.2f,store=%.2f,remat=%.2f,move=%.2f%s",
                      weights.load / unit, weights.store / unit, weights.remat / unit,
-                     weights.move / unit);
+                     weights.move / unit,
+                     weights.size ? sw_format(arena, ",size=%.2f", weights.size / unit) : "");
 }
 
 const char *replay_input(SwArena *arena, const SwSettings *settings) {

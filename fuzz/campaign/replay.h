@@ -3,6 +3,7 @@
 #ifndef SW_FUZZ_CAMPAIGN_REPLAY_H
 #define SW_FUZZ_CAMPAIGN_REPLAY_H
 
+#include "core/ir/prices.h"
 #include "core/support/arena.h"
 #include "fuzz/finding.h"
 #include "oracles/driver/settings.h"
@@ -17,7 +18,7 @@ const char *replay_hang(SwArena *arena, double seconds);
 /* `names`, which may be NULL, with the settings of briggs. */
 const char *replay_allocators(SwArena *arena, const SwSettings *settings, const char *names);
 const char *replay_regs(SwArena *arena, SwRegLimit regs);
-const char *replay_cost(SwArena *arena, SwWeights weights);
+const char *replay_cost(SwArena *arena, SwPrices weights);
 
 /* What decides how a file becomes a program: --regs, -I, -D and --llc. */
 const char *replay_input(SwArena *arena, const SwSettings *settings);

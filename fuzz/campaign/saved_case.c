@@ -41,7 +41,7 @@ static const char *check_options(SwArena *arena, const SwAllocator *allocator,
     return sw_format(arena, "%s%s%s%s%s%s", replay_option(arena, "--allocator", allocator->name),
                      replay_option(arena, "--target", sw_target_path(fn->program->target)),
                      replay_hang(arena, sw_plugin_hang_seconds(allocator)),
-                     replay_cost(arena, problem->weights), profiled ? " --profile" : "",
+                     replay_cost(arena, sw_prices(problem)), profiled ? " --profile" : "",
                      replay_option(arena, "--function", chosen));
 }
 

@@ -32,7 +32,7 @@ bool is_fair_game(SwArena *arena, const SwProgram *program) {
 
 GapSetup small_setup(const SwAllocator *const *allocators) {
     return (GapSetup){allocators,
-                      sw_default_weights,
+                      sw_default_prices,
                       {.seconds = INFINITY,
                        .max_variables = SMALL_VARIABLES,
                        .max_nodes = SMALL_NODES,
@@ -57,7 +57,7 @@ static bool add_cost(SwArena *arena, const SwProblem *problem, const SwAllocator
 static bool add_function(SwArena *arena, const SwFunction *fn, const GapSetup *setup, Loss *losses,
                          Finding *finding) {
     SwProblem problem = sw_problem(arena, fn, fn->program->regs);
-    problem.weights = setup->weights;
+    sw_set_prices(arena, &problem, setup->weights);
     SwBoundSettings solver = setup->solver;
     if (caught_interrupt())
         solver.seconds = 0;

@@ -3,6 +3,7 @@
 #ifndef SW_FUZZ_LOSS_H
 #define SW_FUZZ_LOSS_H
 
+#include "core/ir/prices.h"
 #include "fuzz/edit/reduce.h"
 #include "fuzz/finding.h"
 #include "oracles/bound/bound.h"
@@ -16,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const SwAllocator *const *allocators; /* ending with NULL */
-    SwWeights weights;
+    SwPrices weights;
     SwBoundSettings solver;
 } GapSetup;
 

@@ -62,15 +62,32 @@ bool sw_allocate_judged(SwArena *arena, const SwAllocator *allocator, const SwPr
             sw_error_within(error, "%s: function %s", allocator->name, problem->function->name));
 }
 
+void sw_sum_totals(SwTotals *sum, const SwTotals *more) {
+    sum->spill_cost += more->spill_cost;
+    sum->total_cost += more->total_cost;
+    sum->seconds += more->seconds;
+    sum->loads += more->loads;
+    sum->stores += more->stores;
+    sum->remats += more->remats;
+    sum->moves += more->moves;
+    sum->frame_bytes += more->frame_bytes;
+    sum->functions += more->functions;
+    sum->frameless += more->frameless;
+}
+
 void sw_add_to_totals(SwTotals *totals, const SwProblem *problem, const SwEvaluation *judged) {
-    totals->spill_cost += sw_cost_value(problem, judged->cost.spill_cost);
-    totals->total_cost += sw_cost_value(problem, judged->cost.total_cost);
-    totals->functions++;
-    totals->seconds += judged->seconds;
-    totals->loads += judged->cost.loads;
-    totals->stores += judged->cost.stores;
-    totals->remats += judged->cost.remats;
-    totals->moves += judged->cost.moves;
+    const SwCost *cost = &judged->cost;
+    sw_sum_totals(totals,
+                  &(SwTotals){.spill_cost = sw_cost_value(problem, cost->spill_cost),
+                              .total_cost = sw_cost_value(problem, cost->total_cost),
+                              .seconds = judged->seconds,
+                              .loads = cost->loads,
+                              .stores = cost->stores,
+                              .remats = cost->remats,
+                              .moves = cost->moves,
+                              .frame_bytes = judged->allocated ? judged->allocated->frame_bytes : 0,
+                              .functions = 1,
+                              .frameless = !judged->allocated});
 }
 
 SwProgram *sw_allocate_program(SwArena *arena, const SwInput *input, const SwAllocator *allocator,

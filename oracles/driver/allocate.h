@@ -28,10 +28,16 @@ typedef SW_VEC(SwFailure) SwFailures;
 /* Sums over a program's functions, with costs as reports show them. */
 typedef struct {
     double spill_cost, total_cost, seconds;
-    uint64_t loads, stores, remats, moves;
+    uint64_t loads, stores, remats, moves, frame_bytes;
     uint32_t functions;
+    uint32_t frameless; /* functions with no SW64 code, whose frames are not known */
 } SwTotals;
 
+static inline uint64_t sw_inserted(const SwTotals *totals) {
+    return totals->loads + totals->stores + totals->remats + totals->moves;
+}
+
+void sw_sum_totals(SwTotals *sum, const SwTotals *more);
 void sw_add_to_totals(SwTotals *totals, const SwProblem *problem, const SwEvaluation *judged);
 
 /* A copy of the input's program, with the input's functions allocated. NULL on failure, when

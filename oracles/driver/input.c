@@ -259,7 +259,7 @@ SwProblem sw_input_problem(SwArena *arena, const SwInput *input, uint32_t symbol
                            const SwSettings *settings) {
     SwProblem problem =
         sw_problem(arena, input->program->symbols[symbol].function, input->program->regs);
-    problem.weights = settings->weights;
+    sw_set_prices(arena, &problem, settings->weights);
     if (input->profile)
         problem.frequencies = input->profile[symbol];
     if (settings->no_remat)

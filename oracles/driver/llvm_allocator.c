@@ -84,10 +84,10 @@ bool sw_judge_llvm_function(SwArena *arena, const SwInput *input, uint32_t symbo
                                    &ignored))
             return true;
     }
-    outcome->problem = (SwProblem){.weights = settings->weights};
+    outcome->problem = (SwProblem){0};
     outcome->evaluation = (SwEvaluation){
         .cost = sw_llvm_cost(arena, run->dump, sw_dump_function(run->dump, own->name),
-                             &outcome->problem)};
+                             settings->weights, &outcome->problem.frequencies)};
     return true;
 }
 

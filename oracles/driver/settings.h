@@ -5,6 +5,7 @@
 #include "core/host/process.h"
 #include "core/import/compile_commands.h"
 #include "core/interchange/interchange.h"
+#include "core/ir/prices.h"
 #include "core/support/error.h"
 #include "oracles/bound/bound.h"
 #include "oracles/driver/workload.h"
@@ -55,7 +56,7 @@ typedef struct {
     SwWorkload workload;
     const char *function;
     SwRegLimit regs;
-    SwWeights weights;
+    SwPrices weights;
     const char *allocators; /* NAME[,NAME] */
     const char *spill_heuristic;
     bool no_optimism, no_remat;

@@ -14,13 +14,7 @@ const SwAllocatorGap *sw_gap_of(const SwFunctionGap *function, const char *alloc
 }
 
 static void add_result(SwGapSums *sums, const SwAllocatorGap *result) {
-    sums->totals.spill_cost += result->totals.spill_cost;
-    sums->totals.total_cost += result->totals.total_cost;
-    sums->totals.seconds += result->totals.seconds;
-    sums->totals.loads += result->totals.loads;
-    sums->totals.stores += result->totals.stores;
-    sums->totals.remats += result->totals.remats;
-    sums->totals.moves += result->totals.moves;
+    sw_sum_totals(&sums->totals, &result->totals);
     sums->weighted_loads += result->weighted_loads;
     sums->weighted_stores += result->weighted_stores;
     sums->lower += result->bound.lower;

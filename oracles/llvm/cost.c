@@ -71,7 +71,7 @@ static uint32_t count_saves(const SwLlvmDump *dump, const SwLlvmCode *code) {
 
 /* A run of the allocator before the last leaves its spill code for that one to count. */
 static void charge_stage(SwArena *arena, const SwLlvmStage *stage, uint32_t saves, bool is_last,
-                         const SwProblem *problem, SwCost *cost) {
+                         SwPrices prices, const SwFrequencies *frequencies, SwCost *cost) {
     const SwLlvmCode *code = &stage->after;
     SwMap balances = {0};
     for (uint32_t number = 0; number < code->head->block_count; number++) {
@@ -83,21 +83,21 @@ static void charge_stage(SwArena *arena, const SwLlvmStage *stage, uint32_t save
             add_inst(code, &code->insts[at], &overhead);
             overhead.restores += code->insts[at].traits & SW_PROBE_RETURN ? saves : 0;
         }
-        sw_charge(cost, &problem->weights, overhead, problem->frequencies.blocks[number]);
+        sw_charge(cost, prices, frequencies->unit, overhead, frequencies->blocks[number]);
     }
 }
 
 SwCost sw_llvm_cost(SwArena *arena, const SwLlvmDump *dump, const SwLlvmFunction *fn,
-                    SwProblem *problem) {
+                    SwPrices prices, SwFrequencies *frequencies) {
     const SwLlvmStage *last = sw_llvm_last_allocation(fn);
     last = last ? last : fn->stages.at;
     SwCost cost = {0};
-    problem->frequencies = sw_llvm_frequencies(arena, &last->after);
+    *frequencies = sw_llvm_frequencies(arena, &last->after);
     for (const SwLlvmStage *stage = fn->stages.at; stage <= last; stage++) {
         bool fits = stage->after.head->block_count == last->after.head->block_count;
         if (stage == last || (stage->pass == SW_PROBE_ALLOCATOR && fits))
-            charge_stage(arena, stage, count_saves(dump, &stage->after), stage == last, problem,
-                         &cost);
+            charge_stage(arena, stage, count_saves(dump, &stage->after), stage == last, prices,
+                         frequencies, &cost);
     }
     return cost;
 }

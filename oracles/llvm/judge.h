@@ -2,6 +2,7 @@
 #ifndef SW_ORACLES_LLVM_JUDGE_H
 #define SW_ORACLES_LLVM_JUDGE_H
 
+#include "core/ir/prices.h"
 #include "core/llvm/run.h"
 
 enum { SW_LLVM_PASSES = SW_PROBE_COPY_PROPAGATION + 1 };
@@ -24,10 +25,10 @@ bool sw_judge_llvm(SwArena *arena, const SwLlvmRun *run, const char *function,
 /* As llc knows it, with "regalloc" for an allocator that is not known. */
 const char *sw_llvm_pass_name(const SwLlvmRun *run, SwProbePass pass);
 
-/* For a function that has passed. `problem` has the weights, and receives the frequencies. LLVM
+/* For a function that has passed. It fills in `frequencies`. LLVM
  * adds the saves later; each callee-saved register that is written is charged one on entry, and a
  * restore at each return. */
 SwCost sw_llvm_cost(SwArena *arena, const SwLlvmDump *dump, const SwLlvmFunction *fn,
-                    SwProblem *problem);
+                    SwPrices prices, SwFrequencies *frequencies);
 
 #endif

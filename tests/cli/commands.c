@@ -62,6 +62,31 @@ Test(cli, check_reports_in_json) {
     cr_assert(functions == 3 && load == 1 && !strcmp(verdict, "correct") && !strcmp(run, "same"));
 }
 
+static json_t *priced_with(const char *cost) {
+    Outcome outcome = SPILLWAY("check", TOUR, "--json", "--regs=4", "--allocator=briggs", cost);
+    json_t *totals = NULL;
+    cr_assert_eq(
+        json_unpack(test_json(outcome), "{s[{s{so}}]}", "files", "allocators", "briggs", &totals),
+        0);
+    return totals;
+}
+
+static double figure(const json_t *totals, const char *key) {
+    return json_number_value(json_object_get(totals, key));
+}
+
+Test(cli, size_is_a_price_for_each_inserted_instruction) {
+    const json_t *plain = priced_with("--cost=size=0");
+    const json_t *sized = priced_with("--cost=size=2.5");
+    double spills = figure(plain, "loads") + figure(plain, "stores") + figure(plain, "remats");
+    cr_assert(spills > 0 && figure(plain, "moves") > 0 && figure(plain, "frame_bytes") > 0);
+    cr_assert_eq(figure(plain, "inserted"), spills + figure(plain, "moves"));
+    cr_assert_float_eq(figure(sized, "spill_cost") - figure(plain, "spill_cost"), 2.5 * spills,
+                       1e-6);
+    cr_assert_float_eq(figure(sized, "total_cost") - figure(plain, "total_cost"),
+                       2.5 * figure(plain, "inserted"), 1e-6);
+}
+
 Test(cli, a_program_that_cannot_be_run_is_no_success) {
     char *endless = test_file("endless.sir", "sir 1\nfunction @main {\nbr a\na: br a\n}\n");
     assert_refusal(SPILLWAY("check", endless, "--max-steps", "1000"), "cannot be run to its end");

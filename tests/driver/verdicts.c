@@ -18,7 +18,7 @@ Test(driver, check_names_the_function_that_fails_and_judges_the_others) {
                                               "function @h {\n  params\n  ret\n}\n");
     const SwAllocator *both[] = {&(SwAllocator){"faulty", fail_on_g}, sw_allocators[0]};
     SwCheckedFile file = sw_check_file(test_arena(), path, (SwAllocators){both, 2},
-                                       &(SwSettings){.weights = sw_default_weights}, 0);
+                                       &(SwSettings){.weights = sw_default_prices}, 0);
     cr_assert_eq(file.failures.count, 1);
     cr_assert_str_eq(file.failures.at[0].function, "g");
     const SwVerdict expected[] = {SW_VERDICT_CORRECT, SW_VERDICT_WRONG, SW_VERDICT_CORRECT};

@@ -70,7 +70,8 @@ function showAllocators() {
     numberColumn("Spill cost", (row) => row.spill_cost),
     ["Bound", "", interval, (row) => row.lower],
     ["At the bound", "", (row) => `${number(row.at_bound)} of ${number(row.functions)}`, (row) => row.at_bound],
-    ...["Loads", "Stores", "Remats", "Moves"].map((key) => numberColumn(key, (row) => row[key.toLowerCase()])),
+    ...["Loads", "Stores", "Remats", "Moves", "Inserted"].map((key) => numberColumn(key, (row) => row[key.toLowerCase()])),
+    ["Frame bytes", "", (row) => (row.frame_bytes === null ? "-" : number(row.frame_bytes)), (row) => row.frame_bytes ?? 0],
   ], rows, { name: "allocators" }));
 }
 

@@ -5,9 +5,8 @@
 #include <string.h>
 
 Options bench_options(void) {
-    return (Options){
-        .arena = cli_arena(),
-        .settings = {.weights = sw_default_weights, .timeout = 10, .hooks = cli_hooks}};
+    return (Options){.arena = cli_arena(),
+                     .settings = {.weights = sw_default_prices, .timeout = 10, .hooks = cli_hooks}};
 }
 
 _Noreturn void bench_fail(const char *path, const SwError *error) { exit(cli_report(path, error)); }
