@@ -1,6 +1,7 @@
 # The pages' HTML, CSS and JavaScript, as arrays in the command: html/gap.js is asset_gap_js.
+# The corpus's census is one too.
 
-ASSETS := $(sort $(wildcard $(addprefix cli/report/html/*.,html css js)))
+ASSETS := $(sort $(wildcard $(addprefix cli/report/html/*.,html css js))) corpus/programs/census.json
 TOOL_SOURCES += build/assets.c
 
 build/assets.c: $(ASSETS) cli/build.mk

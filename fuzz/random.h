@@ -2,6 +2,7 @@
 #ifndef SW_FUZZ_RANDOM_H
 #define SW_FUZZ_RANDOM_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -18,6 +19,11 @@ static inline uint64_t random_next(Random *random) {
 /* `bound` is at least 1. */
 static inline uint32_t random_below(Random *random, uint32_t bound) {
     return (uint32_t)((random_next(random) >> 32) * bound >> 32);
+}
+
+static inline void random_fill(Random *random, uint8_t *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)random_next(random);
 }
 
 #endif

@@ -1,13 +1,13 @@
 /* spillway gen: a random program, or a census of the shapes in many. */
 #include "cli/options.h"
+#include "cli/report/census.h"
 #include "core/plugin/plugin.h"
 #include "core/target/target.h"
-#include "fuzz/gen/generate.h"
+#include "fuzz/gen/swarm.h"
 #include "fuzz/gen/vectors.h"
 #include "fuzz/gen/wide.h"
 #include "oracles/driver/allocators.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -20,6 +20,7 @@ enum {
     KEY_NEST,
     KEY_WIDE,
     KEY_VECTORS,
+    KEY_SWARM,
     KEY_COUNT
 };
 enum { DEFAULT_INSTRUCTIONS = 50 };
@@ -27,7 +28,7 @@ enum { DEFAULT_INSTRUCTIONS = 50 };
 typedef struct {
     GenOptions gen;
     uint64_t seed, count;
-    bool stats, nest, wide;
+    bool stats, nest, wide, swarm;
     const char *output, *allocators;
 } GenArgs;
 
@@ -43,6 +44,22 @@ static ShapeSet parse_shapes(struct argp_state *state, const char *text) {
         shapes |= shape_bit(shape);
     }
     return shapes;
+}
+
+static void finish_options(struct argp_state *state, GenArgs *request) {
+    bool is_shaped =
+        request->gen.instructions || request->gen.pressure || request->wide || request->nest;
+    if (request->count > 1 && !request->stats)
+        argp_error(state, "--count goes with --stats");
+    if (request->output && request->stats)
+        argp_error(state, "--stats prints no program, so it takes no -o");
+    if (request->nest && request->stats)
+        argp_error(state, "--stats does not go with --nest");
+    if (request->swarm && is_shaped)
+        argp_error(state, "--swarm takes no --instructions, --pressure, --wide or --nest");
+    request->swarm |= request->stats && !is_shaped;
+    if (!request->swarm && !request->gen.instructions)
+        request->gen.instructions = DEFAULT_INSTRUCTIONS;
 }
 
 static error_t parse_own(int key, char *arg, struct argp_state *state) {
@@ -71,12 +88,10 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
         gen->vectors = true;
     else if (key == 'o')
         request->output = arg;
-    else if (key == ARGP_KEY_END && request->count > 1 && !request->stats)
-        argp_error(state, "--count goes with --stats");
-    else if (key == ARGP_KEY_END && request->output && request->stats)
-        argp_error(state, "--stats prints no program, so it takes no -o");
-    else if (key == ARGP_KEY_END && request->nest && request->stats)
-        argp_error(state, "--stats does not go with --nest");
+    else if (key == KEY_SWARM)
+        request->swarm = true;
+    else if (key == ARGP_KEY_END)
+        finish_options(state, request);
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -92,56 +107,67 @@ static const struct argp_option own_options[] = {
     {"wide", KEY_WIDE, NULL, 0,
      "Write a function with the wide shapes: sub-registers, slot operands and so on", 0},
     {"vectors", KEY_VECTORS, NULL, 0, "Make most floating-point values vectors", 0},
-    {"stats", KEY_STATS, NULL, 0, "Print how often each shape occurs, not the program", 0},
+    {"swarm", KEY_SWARM, NULL, 0, "Draw the size and features as a campaign does", 0},
+    {"stats", KEY_STATS, NULL, 0,
+     "Print no program, but its shapes and counts beside those of real functions: the corpus's, or "
+     "the FILEs'. Implies --swarm, unless a size or pressure is given",
+     0},
     {"count", KEY_COUNT, "N", 0, "With --stats, over N seeds in a row", 0},
     {"output", 'o', "FILE", 0, "Write the program to FILE", 0},
     {0}};
 
 static const Usage usage = {
+    .arguments = "[FILE...]",
+    .max_files = UINT32_MAX,
     .about =
         "Write a random program that is valid, ends, and prints or returns all that it computes."
         "\vExample: spillway gen --seed 7 --instructions 200 --pressure 40 -o random.sir",
     .groups = WITH_TARGET | WITH_REGS | WITH_JSON,
     .own = &(const struct argp){.options = own_options, .parser = parse_own}};
 
-static void print_census(const Census *census) {
-    printf("%" PRIu64 " programs, %" PRIu64
-           " instructions; highest pressure %u integer, %u float\n",
-           census->programs, census->instructions, census->pressure[SW_INT],
-           census->pressure[SW_FLOAT]);
-    printf("\n%-20s %9s %12s\n", "shape", "programs", "occurrences");
-    for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
-        printf("%-20s %8.1f%% %12" PRIu64 "\n", shape_names[shape],
-               100.0 * (double)census->with[shape] / (double)census->programs,
-               census->total[shape]);
-    for (SwWideShape shape = 0; shape < SW_WIDE_COUNT; shape++)
-        if (census->with_wide[shape])
-            printf("%-20s %8.1f%%\n", sw_wide_shape_names[shape],
-                   100.0 * (double)census->with_wide[shape] / (double)census->programs);
+static SwProgram *program_of(SwArena *arena, const GenArgs *request, uint64_t seed) {
+    return request->nest    ? generate_nest_from_seed(arena, seed)
+           : request->swarm ? generate_swarm_from_seed(arena, &request->gen, PACE_BUILT_IN, seed)
+                            : generate_from_seed(arena, &request->gen, seed);
 }
 
-static json_t *census_json(const Census *census) {
-    json_t *shapes = json_object();
-    for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
-        json_object_set_new(shapes, shape_names[shape],
-                            json_pack("{sI sI}", "programs", (json_int_t)census->with[shape],
-                                      "occurrences", (json_int_t)census->total[shape]));
-    for (SwWideShape shape = 0; shape < SW_WIDE_COUNT; shape++)
-        if (census->with_wide[shape])
-            json_object_set_new(
-                shapes, sw_wide_shape_names[shape],
-                json_pack("{sI}", "programs", (json_int_t)census->with_wide[shape]));
-    return json_pack("{sI sI s{si si} so}", "programs", (json_int_t)census->programs,
-                     "instructions", (json_int_t)census->instructions, "pressure", "int",
-                     census->pressure[SW_INT], "float", census->pressure[SW_FLOAT], "shapes",
-                     shapes);
+/* NULL after an error, which it reports. */
+static json_t *real_census(const Options *options) {
+    Census census = {0};
+    for (uint32_t i = 0; i < options->files.count; i++) {
+        SW_SCRATCH(scratch, options->arena);
+        SwInput input;
+        SwError error = {0};
+        if (!sw_load_source(scratch, options->files.at[i], &options->settings, &input, &error)) {
+            cli_report(options->files.at[i], &error);
+            return NULL;
+        }
+        census_add_functions(options->arena, &census, input.program);
+    }
+    return options->files.count ? census_json(&census) : recorded_census();
+}
+
+static int write_stats(const Options *options, const GenArgs *request) {
+    json_auto_t *real = real_census(options);
+    if (!real)
+        return EXIT_REFUSED;
+    Census census = {0};
+    for (uint64_t i = 0; i < request->count; i++) {
+        SW_SCRATCH(scratch, options->arena);
+        census_add(options->arena, &census, program_of(scratch, request, request->seed + i));
+    }
+    json_auto_t *generated = census_json(&census);
+    json_object_set(generated, "real", real);
+    if (options->json)
+        cli_print_json(json_incref(generated));
+    else
+        print_censuses(options->arena, generated, real);
+    return EXIT_WELL;
 }
 
 static int write_program(const Options *options, const GenArgs *request) {
     SwArena *arena = options->arena;
-    const char *text =
-        sw_print(arena, request->nest ? generate_nest_from_seed(arena, request->seed)
-                                      : generate_from_seed(arena, &request->gen, request->seed));
+    const char *text = sw_print(arena, program_of(arena, request, request->seed));
     bool to_json = options->json && (!request->output || !strcmp(request->output, "-"));
     if (!to_json && cli_write(request->output, text))
         return EXIT_REFUSED;
@@ -152,11 +178,15 @@ static int write_program(const Options *options, const GenArgs *request) {
 }
 
 int command_gen(int argc, char **argv) {
-    GenArgs request = {.gen = {.instructions = DEFAULT_INSTRUCTIONS}, .seed = 1, .count = 1};
+    GenArgs request = {.seed = 1, .count = 1};
     g_auto(Options) options = parse_options(&usage, argc, argv, &request);
     options.settings.allocators = request.allocators;
     require_output(&options, request.output, ".sir");
     SwError error = {0};
+    if (options.files.count && !request.stats) {
+        sw_refuse(&error, 0, "a FILE goes with --stats; -o names the file to write");
+        return cli_report(NULL, &error);
+    }
     SwAllocators chosen;
     GenOptions *gen = &request.gen;
     gen->regs = options.settings.regs;
@@ -181,12 +211,5 @@ int command_gen(int argc, char **argv) {
                   "accept vectors, and no --nest or --wide");
         return cli_report(NULL, &error);
     }
-    if (!request.stats)
-        return write_program(&options, &request);
-    Census census = take_census(options.arena, gen, request.seed, request.count);
-    if (options.json)
-        cli_print_json(census_json(&census));
-    else
-        print_census(&census);
-    return EXIT_WELL;
+    return (request.stats ? write_stats : write_program)(&options, &request);
 }

@@ -83,11 +83,9 @@ void gen_select(Gen *gen, Gene *gene) {
         absorb(gen, gene, result);
 }
 
-/* The divisor is odd and below 65,536, so the division neither traps nor overflows. */
 void gen_division(Gen *gen, Gene *gene) {
     SwOp op = draw_op(gene, SW_OP_DIVL, SW_OP_REMWU);
-    SwVar low = emit_literal(gen, SW_OP_ZAPNOT, draw_value(gen, gene, SW_INT), 3);
-    SwVar divisor = emit_literal(gen, SW_OP_BIS, low, 1);
+    SwVar divisor = obtain(gen, gene, ROLE_DIVISOR);
     SwVar dividend = one_in(gene, 8) ? divisor : draw_source(gen, gene, SW_INT);
     absorb(gen, gene, emit_op(gen, op, dividend, divisor));
 }
@@ -107,7 +105,19 @@ void gen_swap(Gen *gen, Gene *gene) {
     assign(gen, second);
 }
 
-static SwVar emit_constant(Gen *gen, Gene *gene, SwClass cls) {
+/* Beside a power of two, where an encoding changes; or an address far from its symbol. */
+static SwVar emit_odd_constant(Gen *gen, Gene *gene) {
+    uint64_t bits = (UINT64_C(1) << draw(gene, 64)) + draw(gene, 3) - 1;
+    if (!one_in(gene, 4))
+        return emit_immediate(gen, SW_OP_CONST, (int64_t)(one_in(gene, 2) ? -bits : bits));
+    SwVar address = emit_address(gen, data_symbol(gen->plan));
+    gen->builder.insts.at[gen->builder.insts.count - 1].imm = (int32_t)bits;
+    return address;
+}
+
+SwVar emit_constant(Gen *gen, Gene *gene, SwClass cls) {
+    if (cls == SW_INT && tries(gen->plan, gene, FEATURE_ODDITIES, 2))
+        return emit_odd_constant(gen, gene);
     uint32_t kind = draw(gene, 4);
     uint32_t small = draw(gene, 256);
     if (kind == 3 && allows(gen, SHAPE_ZERO_REGISTER)) {
@@ -141,7 +151,8 @@ void gen_constant(Gen *gen, Gene *gene) {
 /* A burst of pressure: constants, copies and computed values, all on loan. */
 void gen_temporaries(Gen *gen, Gene *gene) {
     SwClass cls = draw_class(gen->plan, gene);
-    for (uint32_t count = 1 + draw(gene, 3); count > 0; count--) {
+    for (uint32_t count = widen(gen->plan, gene, 1 + draw(gene, 3), MAX_LOANS); count > 0;
+         count--) {
         uint32_t kind = draw(gene, 3);
         SwVar value = draw_value(gen, gene, cls);
         if (kind == 0)
@@ -164,4 +175,35 @@ void gen_dead_result(Gen *gen, Gene *gene) {
         emit_copy(gen, value);
     else
         emit_mix(gen, value, draw_value(gen, gene, cls));
+}
+
+static bool can_emit(const Gen *gen, SwOp op) {
+    bool floats = sw_ops[op].defs[0] == 'f' || sw_ops[op].uses[0] == 'f';
+    return !sw_op_is(op, SW_IS_DIVIDE) && !sw_ops[op].bytes &&
+           (!floats || allows(gen, SHAPE_FLOAT)) &&
+           (!sw_op_is(op, SW_IS_TIED) || allows(gen, SHAPE_TIED_RESULT)) &&
+           (!sw_op_is(op, SW_IS_EARLY) || allows(gen, SHAPE_EARLY_RESULT));
+}
+
+/* Any operation that cannot trap. Its sources may repeat, and any but a tied one may be zero. */
+void gen_any_instruction(Gen *gen, Gene *gene) {
+    SwOp op = one_in(gene, 6) ? draw_op(gene, SW_OP_LDI, SW_OP_LDIH)
+                              : draw_op(gene, SW_OP_ADDL, SW_OP_FIMOVS);
+    SwInst inst = sw_inst(can_emit(gen, op) ? op : SW_OP_LDI);
+    const SwOpInfo *info = &sw_ops[inst.op];
+    SwClass cls = sw_letter_class(info->uses[0]);
+    SwOperand operands[4] = {sw_var_operand(new_var(gen, sw_letter_class(info->defs[0])))};
+    SwVar repeated = draw_source(gen, gene, cls);
+    for (inst.def_count = 1; info->uses[inst.use_count]; inst.use_count++) {
+        uint32_t kind = draw(gene, 4);
+        bool is_tied = sw_op_is(inst.op, SW_IS_TIED) && !info->uses[inst.use_count + 1];
+        operands[1 + inst.use_count] =
+            kind == 3 && !is_tied && allows(gen, SHAPE_ZERO_REGISTER)
+                ? sw_reg_operand(gen->plan->target->zero[cls])
+                : sw_var_operand(kind == 2 ? draw_value(gen, gene, cls) : repeated);
+    }
+    if (info->form == SW_FORM_MEMORY)
+        inst.imm = draw_displacement(gene);
+    sw_build_inst(&gen->builder, inst, operands);
+    lend(gen, gene, (Loan){.var = operands[0].var, .into.cls = SW_INT});
 }

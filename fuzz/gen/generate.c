@@ -1,4 +1,4 @@
-/* From the header's genes to functions, and from each later gene to its statement. */
+/* From the header's genes to functions. */
 #include "core/ir/split_edges.h"
 #include "core/support/error.h"
 #include "core/target/target.h"
@@ -12,70 +12,13 @@ enum {
     MAIN_TRIPS = 16, /* the most that loops multiply a statement's runs by */
     CALLEE_TRIPS = 3,
     CALLEE_GENES = 6,
-    MAX_DEPTH = 12
+    MOST_LIVE_PAIRS = 16384 /* pressure times the amount of a stretch */
 };
-
-#define NEEDS(shape) ((ShapeSet)1 << SHAPE_##shape)
-/* Stands for a way to merge values: block parameters or redefinitions. */
-#define NEEDS_JOINS NEEDS(LOOP)
-
-/* A gene's first byte picks a row. The shares add up to 256. */
-static const struct {
-    Statement *statement;
-    uint32_t share;
-    ShapeSet needs;
-} statements[] = {
-    {gen_arithmetic, 44, 0},
-    {gen_float_arithmetic, 28, NEEDS(FLOAT) | NEEDS(EARLY_RESULT)},
-    {gen_conversion, 6, NEEDS(FLOAT) | NEEDS(EARLY_RESULT)},
-    {gen_select, 12, NEEDS(TIED_RESULT)},
-    {gen_division, 6, NEEDS(DIVISION)},
-    {gen_swap, 10, 0},
-    {gen_constant, 6, 0},
-    {gen_temporaries, 16, 0},
-    {gen_dead_result, 5, 0},
-    {gen_global_access, 8, 0},
-    {gen_stack_access, 10, 0},
-    {gen_variable_array, 3, NEEDS(VARIABLE_ARRAY)},
-    {gen_opaque, 18, NEEDS(OPAQUE)},
-    {gen_call, 14, NEEDS(CALL)},
-    {gen_library_call, 6, NEEDS(CALL) | NEEDS(LIBRARY_CALL)},
-    {gen_branch, 18, NEEDS_JOINS},
-    {gen_switch, 5, NEEDS_JOINS | NEEDS(SWITCH)},
-    {gen_loop, 17, NEEDS_JOINS},
-    {gen_irreducible_loop, 6, NEEDS_JOINS | NEEDS(IRREDUCIBLE_LOOP)},
-    {gen_loop_nest, 1, NEEDS_JOINS},
-    {gen_jump_out, 7, NEEDS_JOINS},
-    {gen_exit, 4, 0},
-    {gen_unreachable, 3, NEEDS_JOINS | NEEDS(UNREACHABLE_BLOCK)},
-    {gen_partly_defined, 3, NEEDS_JOINS | NEEDS(UNDEFINED_VALUE)},
-};
-
-static void gen_statement(Gen *gen, Gene gene) {
-    size_t row = 0;
-    for (uint32_t pick = draw(&gene, 256); pick >= statements[row].share; row++)
-        pick -= statements[row].share;
-    statements[statements[row].needs & gen->plan->avoid ? 0 : row].statement(gen, &gene);
-}
-
-void gen_sequence(Gen *gen, uint32_t length) {
-    uint32_t outer_end = gen->end;
-    if (gen->depth++ < MAX_DEPTH)
-        gen->end = gen->next + SW_MIN(length, outer_end - gen->next);
-    else
-        gen->end = gen->next;
-    while (gen->next < gen->end && gen->builder.insts.count + 2 * gen->loan_count < gen->capacity) {
-        repay_loans(gen, false);
-        gen_statement(gen, gene_at(gen->plan, HEADER_GENES + gen->next++));
-    }
-    repay_loans(gen, true);
-    gen->depth--;
-    gen->end = outer_end;
-}
 
 static Style draw_style(const Plan *plan, Gene *gene) {
     Style style = draw(gene, STYLE_COUNT);
-    if (!plan_allows(plan, SHAPE_REDEFINITION))
+    if (!plan_allows(plan, SHAPE_REDEFINITION) ||
+        (style == STYLE_REDEFINE && stretched(plan, STRETCH_PARAMETERS)))
         return STYLE_SSA;
     return plan_allows(plan, SHAPE_BLOCK_PARAMETER) ? style : STYLE_REDEFINE;
 }
@@ -88,15 +31,25 @@ static uint32_t draw_object_bytes(const Plan *plan, Gene *gene) {
     return kind < 60 ? 32768 - 48 * (kind - 56) : 36000 * (kind - 59);
 }
 
+/* What the stretches ask of the body. A stretch of parameters takes either class. */
+static uint32_t stretched_pressure(const Plan *plan, SwClass cls) {
+    uint32_t pressure =
+        stretched(plan, cls == SW_INT ? STRETCH_INT_PRESSURE : STRETCH_FLOAT_PRESSURE);
+    bool floats = plan_allows(plan, SHAPE_FLOAT) && plan->salt % 3 == 0;
+    uint32_t parameters = floats == (cls == SW_FLOAT) ? stretched(plan, STRETCH_PARAMETERS) : 0;
+    return SW_MAX(pressure, parameters);
+}
+
 /* A callee has a cell for each argument, and few more unless its gene asks for main's pressure. */
 static void make_cells(Gen *gen, Gene *gene) {
     const Plan *plan = gen->plan;
     const Prototype *prototype = &plan->functions[gen->number];
-    bool crowded = one_in(gene, 4) || gen->number == 0;
-    for (uint32_t i = 0; i < prototype->argument_count; i++)
+    bool crowded = one_in(gene, 4) || gen->number == BODY;
+    for (uint32_t i = prototype->lead != ROLE_INT; i < prototype->argument_count; i++)
         gen->cell_count[prototype->arguments[i]]++;
     for (SwClass cls = 0; cls < SW_CLASSES; cls++) {
         uint32_t wanted = crowded ? plan->pressure[cls] : SW_MIN(plan->pressure[cls], 1);
+        wanted += gen->number == BODY ? stretched_pressure(plan, cls) : 0;
         gen->cell_count[cls] = SW_MAX(gen->cell_count[cls], wanted);
         gen->cells[cls] = SW_NEW(gen->builder.arena, SwVar, gen->cell_count[cls]);
         gen->window.count[cls] = gen->style == STYLE_REDEFINE ? 0 : gen->cell_count[cls];
@@ -111,7 +64,9 @@ static void choose_genes(Gen *gen, Gene *gene) {
     uint32_t closing = gen->cell_count[SW_INT] + gen->cell_count[SW_FLOAT] + 1;
     gen->capacity = plan->instructions - SW_MIN(plan->instructions, closing);
     gen->spare_trips = MAIN_TRIPS;
-    if (gen->number > 0) {
+    if (gen->number == BODY) {
+        gen->end += stretched(plan, STRETCH_LENGTH);
+    } else {
         uint32_t pick = draw(gene, 256);
         gen->next = SW_MIN(pick / (CALLEE_GENES + 1) % 8, gen->end);
         gen->end = SW_MIN(gen->next + pick % (CALLEE_GENES + 1), gen->end);
@@ -119,6 +74,42 @@ static void choose_genes(Gen *gen, Gene *gene) {
         gen->spare_trips = CALLEE_TRIPS;
     }
     gen->last = gen->end;
+}
+
+/* The roles whose values live from the function's entry to its end, a bit for each. */
+static unsigned draw_long_lives(const Gen *gen, Gene *gene) {
+    const Plan *plan = gen->plan;
+    Role lead = plan->functions[gen->number].lead;
+    unsigned roles = lead == ROLE_INT ? 0 : 1U << lead;
+    if (gen->kept[ROLE_UNUSABLE].count)
+        roles |= 1U << ROLE_UNUSABLE;
+    for (Role role = 0; gen->number == BODY && role < ROLE_COUNT; role++)
+        if (has_role(plan, BODY, role) &&
+            (stretched(plan, STRETCH_LIVES) || tries(plan, gene, FEATURE_LONG_LIVES, 6)))
+            roles |= 1U << role;
+    return roles;
+}
+
+static void gen_statements(Gen *gen, Gene *gene) {
+    unsigned lives = draw_long_lives(gen, gene);
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        if (lives >> role & 1 && !gen->kept[role].count)
+            begin_life(gen, gene, role);
+    gen_sequence(gen, gen->end);
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        if (lives >> role & 1)
+            end_life(gen, gene, role);
+    if (gen->number == STARTER)
+        gen_call_of(gen, gene, BODY, false);
+    repay_loans(gen, true);
+}
+
+static Window draw_results(Gen *gen, Gene *gene) {
+    const Plan *plan = gen->plan;
+    if (has_feature(plan, FEATURE_SHORT_LIVES) && !stretched_pressure(plan, SW_INT) &&
+        !stretched_pressure(plan, SW_FLOAT))
+        return draw_cells(gen, gene);
+    return (Window){.count = {gen->cell_count[SW_INT], gen->cell_count[SW_FLOAT]}};
 }
 
 static void gen_function(Plan *plan, uint32_t number) {
@@ -129,7 +120,8 @@ static void gen_function(Plan *plan, uint32_t number) {
     Gen gen = {.plan = plan,
                .builder = sw_build_function(plan->builder.arena, program, name),
                .number = number,
-               .objects = {SW_NONE, SW_NONE}};
+               .objects = {SW_NONE, SW_NONE},
+               .wanted = ROLE_COUNT};
     gen.builder.function->variadic = prototype->variadic;
     gen.style = draw_style(plan, &gene);
     gen.object_bytes = draw_object_bytes(plan, &gene);
@@ -140,9 +132,10 @@ static void gen_function(Plan *plan, uint32_t number) {
     sw_build_reserve(&gen.builder, expected, 3 * expected);
     sw_build_enter(&gen.builder, sw_build_block(&gen.builder, NULL), NULL, 0);
     gen_entry(&gen, &gene);
-    gen_sequence(&gen, gen.end);
-    gen_return(&gen, (Window){.count = {gen.cell_count[SW_INT], gen.cell_count[SW_FLOAT]}});
-    program->symbols[prototype->symbol].function = sw_build_finish(&gen.builder);
+    gen_statements(&gen, &gene);
+    gen_return(&gen, &gene, draw_results(&gen, &gene));
+    SwFunction *fn = sw_build_finish(&gen.builder);
+    program->symbols[prototype->symbol].function = fn;
 }
 
 /* What the target has no registers for. */
@@ -163,10 +156,12 @@ static ShapeSet lacking(const SwTarget *target) {
 }
 
 /* Small sets are the likeliest, since they reach high pressure in few instructions. */
-static uint8_t draw_reg_count(Gene *gene, uint8_t all) {
+static uint8_t draw_reg_count(const Plan *plan, Gene *gene, uint8_t all) {
     static const uint8_t counts[16] = {4, 4, 4, 4, 4, 4, 5, 5, 6, 6, 7, 8, 8, 12, 16, 32};
     uint8_t count = counts[draw(gene, SW_COUNT(counts))];
-    return SW_MIN(count, all);
+    if (tries(plan, gene, FEATURE_SWARM, 12))
+        count = (uint8_t)(GEN_MIN_REGS + draw(gene, 32));
+    return stretched(plan, STRETCH_OPERANDS) > 2 * count ? all : SW_MIN(count, all);
 }
 
 /* Mostly up to a little more than the registers, and at times up to four times as many. */
@@ -181,15 +176,17 @@ static uint32_t draw_pressure(Gene *gene, uint32_t regs) {
 static void draw_machine(Plan *plan, const GenOptions *options, Gene *gene) {
     for (SwClass cls = 0; cls < SW_CLASSES; cls++) {
         uint8_t all = plan->target->reg_count[cls];
-        uint8_t regs = draw_reg_count(gene, all);
+        uint8_t regs = draw_reg_count(plan, gene, all);
         if (options->regs.count[cls])
             regs = SW_MIN(options->regs.count[cls], all);
         plan->builder.program->regs.count[cls] = regs;
         uint32_t pressure = draw_pressure(gene, regs);
+        pressure = SW_MIN(pressure, MOST_LIVE_PAIRS / SW_MAX(plan->stretches[0].amount, 1));
         plan->pressure[cls] = options->pressure ? options->pressure : pressure;
     }
     plan->pressure[SW_INT] = SW_MAX(plan->pressure[SW_INT], 1);
-    plan->pressure[SW_FLOAT] = SW_MAX(plan->pressure[SW_FLOAT], options->vectors);
+    if (has_feature(plan, FEATURE_VECTORS) || stretched(plan, STRETCH_FLOAT_PRESSURE))
+        plan->pressure[SW_FLOAT] = SW_MAX(plan->pressure[SW_FLOAT], 1);
     if (!plan->pressure[SW_FLOAT] || !plan_allows(plan, SHAPE_FLOAT)) {
         plan->pressure[SW_FLOAT] = 0;
         plan->avoid |= NEEDS(FLOAT);
@@ -197,10 +194,17 @@ static void draw_machine(Plan *plan, const GenOptions *options, Gene *gene) {
 }
 
 /* Statements are laid out in an order that flows downwards, which an allocator may not count on. */
-static SwProgram *reverse_blocks(SwArena *arena, const SwFunction *fn) {
-    Draft draft = draft_open(arena, fn);
-    for (uint32_t place = 1; place < fn->block_count; place++)
-        draft.layout.at[place] = fn->block_count - place;
+static SwProgram *reorder_blocks(const Plan *plan) {
+    const SwFunction *fn = plan->builder.program->symbols[plan->functions[BODY].symbol].function;
+    Draft draft = draft_open(plan->builder.arena, fn);
+    uint32_t *layout = draft.layout.at;
+    Random random = {plan->salt};
+    for (uint32_t place = 1; place < fn->block_count; place++) {
+        bool shuffles = has_feature(plan, FEATURE_SHUFFLE);
+        uint32_t other = shuffles ? 1 + random_below(&random, place) : place;
+        layout[place] = layout[other];
+        layout[other] = fn->block_count - place;
+    }
     return draft_close(&draft);
 }
 
@@ -232,60 +236,91 @@ bool generator_check_regs(const SwTarget *target, SwRegLimit *regs, SwError *err
     return sw_target_check_limit(target, *regs, error);
 }
 
+static Plan new_plan(SwArena *arena, const GenOptions *options, const uint8_t *bytes, size_t size) {
+    return (Plan){.builder = sw_build_program(arena, options->target),
+                  .target = options->target,
+                  .bytes = bytes,
+                  .size = size,
+                  .hide_addresses = options->hide_addresses,
+                  .clear_results = options->needs.clear_results,
+                  .avoid = (options->avoid & (shape_bit((Shape)AVOIDABLE_SHAPES) - 1)) |
+                           lacking(options->target),
+                  .instructions =
+                      options->instructions ? options->instructions : GEN_MAX_INSTRUCTIONS,
+                  .features = options->vectors ? FEATURE_VECTORS : 0};
+}
+
+/* `shares` is NULL but in a swarm case. */
+static SwProgram *follow_plan(Plan *plan, const GenOptions *options, Gene *shares) {
+    if (!plan_allows(plan, SHAPE_REDEFINITION) && !plan_allows(plan, SHAPE_BLOCK_PARAMETER))
+        plan->avoid |= NEEDS_JOINS;
+    Gene gene = gene_at(plan, 0);
+    draw_machine(plan, options, &gene);
+    choose_shares(plan, shares);
+    for (uint32_t number = 0; number < FUNCTIONS; number++)
+        draw_prototype(plan, number);
+    uint32_t first = has_feature(plan, FEATURE_STARTER) ? STARTER : BODY;
+    callee_symbol(plan, first);
+    for (uint32_t i = 0; i < FUNCTIONS; i++)
+        if (plan->functions[(first + i) % FUNCTIONS].symbol != SW_NONE)
+            gen_function(plan, (first + i) % FUNCTIONS);
+    SwProgram *program = plan->builder.program;
+    if (one_in(&gene, 12) || has_feature(plan, FEATURE_SHUFFLE))
+        program = reorder_blocks(plan);
+    if (has_feature(plan, FEATURE_VECTORS) && allows_vectors(options))
+        program = with_vectors(plan->builder.arena, program, gene.bits);
+    return meet_needs(plan->builder.arena, options, program);
+}
+
 SwProgram *generate(SwArena *arena, const GenOptions *options, const uint8_t *bytes, size_t size) {
-    Plan plan = {.builder = sw_build_program(arena, options->target),
-                 .target = options->target,
-                 .bytes = bytes,
-                 .size = size,
-                 .hide_addresses = options->hide_addresses,
-                 .clear_results = options->needs.clear_results,
-                 .avoid = (options->avoid & (shape_bit((Shape)AVOIDABLE_SHAPES) - 1)) |
-                          lacking(options->target),
-                 .instructions =
-                     options->instructions ? options->instructions : GEN_MAX_INSTRUCTIONS};
-    if (!plan_allows(&plan, SHAPE_REDEFINITION) && !plan_allows(&plan, SHAPE_BLOCK_PARAMETER))
-        plan.avoid |= NEEDS_JOINS;
-    Gene gene = gene_at(&plan, 0);
-    draw_machine(&plan, options, &gene);
-    for (uint32_t number = 0; number < FUNCTIONS; number++)
-        draw_prototype(&plan, number);
-    plan.functions[0].symbol = sw_build_symbol(&plan.builder, "main");
-    for (uint32_t number = 0; number < FUNCTIONS; number++)
-        if (plan.functions[number].symbol != SW_NONE)
-            gen_function(&plan, number);
-    SwProgram *program = plan.builder.program;
-    if (one_in(&gene, 12))
-        program = reverse_blocks(arena, program->symbols[0].function);
-    if (options->vectors && allows_vectors(options))
-        program = with_vectors(arena, program, gene.bits);
-    return meet_needs(arena, options, program);
+    Plan plan = new_plan(arena, options, bytes, size);
+    return follow_plan(&plan, options, NULL);
+}
+
+/* Real code lacks most shapes, and some faults show only where another shape is absent. */
+static void draw_absences(Plan *plan, Gene *gene) {
+    ShapeSet needed = has_feature(plan, FEATURE_VECTORS) ? NEEDS(FLOAT) | NEEDS(EARLY_RESULT) : 0;
+    for (uint32_t i = 0; i < STRETCHES; i++)
+        needed |= stretch_needs(plan->stretches[i].kind);
+    /* A join needs one of these two, and a function's style chooses between them anyway. */
+    needed |= NEEDS(REDEFINITION) | NEEDS(BLOCK_PARAMETER);
+    for (Shape shape = 0; shape < (Shape)AVOIDABLE_SHAPES; shape++)
+        if (one_in(gene, shape == SHAPE_FLOAT ? 3 : 12))
+            plan->avoid |= shape_bit(shape) & ~needed;
+}
+
+static void draw_features(Plan *plan, const GenOptions *options, Gene *gene) {
+    static const struct {
+        Feature feature;
+        uint32_t odds;
+    } features[] = {{FEATURE_SWARM, 1},      {FEATURE_TAILS, 2},       {FEATURE_ODDITIES, 3},
+                    {FEATURE_LONG_LIVES, 4}, {FEATURE_SHORT_LIVES, 4}, {FEATURE_TAIL_CALLS, 6},
+                    {FEATURE_STARTER, 6},    {FEATURE_SHUFFLE, 10},    {FEATURE_VECTORS, 12}};
+    for (size_t i = 0; i < SW_COUNT(features); i++)
+        if (one_in(gene, features[i].odds))
+            plan->features |= features[i].feature;
+    if (!allows_vectors(options))
+        plan->features &= ~(unsigned)FEATURE_VECTORS;
+    draw_absences(plan, gene);
+    if (!plan_allows(plan, SHAPE_CALL))
+        plan->features &= ~(unsigned)FEATURE_STARTER;
+}
+
+SwProgram *generate_swarm(SwArena *arena, const GenOptions *options, const uint8_t *bytes,
+                          size_t size) {
+    const size_t prefix = (size_t)SWARM_GENES * GENE_BYTES;
+    Gene gene = gene_at(&(Plan){.bytes = bytes, .size = size}, SWARM_GENES - 1);
+    Plan plan = new_plan(arena, options, bytes + prefix, SW_MIN(size, MAX_SWARM_BYTES) - prefix);
+    plan.salt = gene.bits;
+    for (uint32_t i = 0; i < STRETCHES; i++)
+        plan.stretches[i] = read_stretch(bytes, i);
+    draw_features(&plan, options, &gene);
+    return follow_plan(&plan, options, &gene);
 }
 
 SwProgram *generate_from_seed(SwArena *arena, const GenOptions *options, uint64_t seed) {
-    Random random = {seed};
     size_t size = ((size_t)options->instructions + HEADER_GENES) * GENE_BYTES;
     uint8_t *bytes = SW_NEW(arena, uint8_t, size);
-    for (size_t i = 0; i < size; i++)
-        bytes[i] = (uint8_t)random_next(&random);
+    random_fill(&(Random){seed}, bytes, size);
     return (allows_wide(options) ? generate_wide : generate)(arena, options, bytes, size);
-}
-
-Census take_census(SwArena *arena, const GenOptions *options, uint64_t seed, uint64_t count) {
-    Census census = {.programs = count};
-    SW_SCRATCH(scratch, arena);
-    for (uint64_t i = 0; i < count; i++) {
-        const SwProgram *program = generate_from_seed(scratch, options, seed + i);
-        Shapes shapes = shapes_count(scratch, program);
-        for (SwWideShape shape = 0; shape < SW_WIDE_COUNT; shape++)
-            census.with_wide[shape] += sw_wide_shapes(program->symbols[0].function) >> shape & 1;
-        census.instructions += shapes.instructions;
-        for (Shape shape = 0; shape < SHAPE_COUNT; shape++) {
-            census.with[shape] += shapes.count[shape] > 0;
-            census.total[shape] += shapes.count[shape];
-        }
-        for (SwClass cls = 0; cls < SW_CLASSES; cls++)
-            census.pressure[cls] = SW_MAX(census.pressure[cls], shapes.pressure[cls]);
-        sw_arena_reset(scratch);
-    }
-    return census;
 }

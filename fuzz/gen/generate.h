@@ -35,16 +35,6 @@ SwProgram *generate(SwArena *arena, const GenOptions *options, const uint8_t *by
  * the program is generate_wide's. */
 SwProgram *generate_from_seed(SwArena *arena, const GenOptions *options, uint64_t seed);
 
-typedef struct {
-    uint64_t programs, instructions;
-    uint64_t with[SHAPE_COUNT], total[SHAPE_COUNT];
-    uint64_t with_wide[SW_WIDE_COUNT];
-    uint32_t pressure[SW_CLASSES];
-} Census;
-
-/* The shapes in the programs of `count` seeds in a row. */
-Census take_census(SwArena *arena, const GenOptions *options, uint64_t seed, uint64_t count);
-
 /* A valid program a few edits away from `program`, which is not allocated. Unlike a generated one,
  * it may trap, run for ever or read undefined values. */
 const SwProgram *mutate_program(SwArena *arena, const SwProgram *program, Random *random);

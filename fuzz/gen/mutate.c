@@ -188,16 +188,11 @@ const SwProgram *mutate_program(SwArena *arena, const SwProgram *program, Random
     return program;
 }
 
-static void fill(uint8_t *bytes, size_t size, Random *random) {
-    for (size_t i = 0; i < size; i++)
-        bytes[i] = (uint8_t)random_next(random);
-}
-
 size_t mutate_genes(uint8_t *bytes, size_t size, size_t limit, Random *random) {
     const size_t header = (size_t)HEADER_GENES * GENE_BYTES;
     if (size < header) {
         size_t grown = SW_MIN(header + GENE_BYTES, limit);
-        fill(bytes + size, grown - size, random);
+        random_fill(random, bytes + size, grown - size);
         return grown;
     }
     size -= size % GENE_BYTES;
@@ -211,12 +206,12 @@ size_t mutate_genes(uint8_t *bytes, size_t size, size_t limit, Random *random) {
         return size - run;
     }
     if (kind == 1 || size + run > limit) {
-        fill(bytes + (size_t)random_below(random, HEADER_GENES + genes) * GENE_BYTES, GENE_BYTES,
-             random);
+        random_fill(random, bytes + (size_t)random_below(random, HEADER_GENES + genes) * GENE_BYTES,
+                    GENE_BYTES);
         return size;
     }
     memmove(at + run, at, tail);
     if (kind == 2 || run > tail)
-        fill(at, run, random);
+        random_fill(random, at, run);
     return size + run;
 }

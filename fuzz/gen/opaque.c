@@ -5,11 +5,11 @@
 #include "core/support/set.h"
 #include "fuzz/gen/state.h"
 
-enum { MAX_SOURCES = 4, MAX_RESULTS = 3 };
+enum { USUAL_SOURCES = 4, USUAL_RESULTS = 3 };
 
 typedef struct {
-    SwOperand sources[MAX_SOURCES], results[MAX_RESULTS];
-    SwReg witness[MAX_SOURCES];
+    SwOperand sources[SW_MAX_OPERANDS], results[SW_MAX_OPERANDS];
+    SwReg witness[SW_MAX_OPERANDS];
     uint32_t source_count, result_count;
     SwRegSet inside, outside; /* the allocator's registers, and the target's other ones */
     SwRegSet read, written;   /* by the witness */
@@ -36,12 +36,22 @@ static SwClass operand_class(const Gen *gen, Gene *gene, const Opaque *opaque) {
     return one_in(gene, 4) ? draw_class(gen->plan, gene) : opaque->cls;
 }
 
+/* The same variable may share a register with itself, so this needs no other. */
+static void repeat_source(Gene *gene, Opaque *opaque) {
+    uint32_t earlier = draw(gene, opaque->source_count);
+    opaque->witness[opaque->source_count] = opaque->witness[earlier];
+    opaque->sources[opaque->source_count++] = opaque->sources[earlier];
+}
+
 static void add_source(Gen *gen, Gene *gene, Opaque *opaque) {
     SwClass cls = operand_class(gen, gene, opaque);
     SwOperand source = {0};
     SwReg reg = place(gen, gene, opaque, sw_class_regs(cls) & ~opaque->read, &source.reg);
-    if (reg == SW_NO_REG)
+    if (reg == SW_NO_REG) {
+        if (opaque->source_count && has_feature(gen->plan, FEATURE_SWARM))
+            repeat_source(gene, opaque);
         return;
+    }
     source.var = draw_source(gen, gene, cls);
     opaque->read |= sw_reg_bit(reg);
     opaque->witness[opaque->source_count] = reg;
@@ -89,14 +99,14 @@ static SwRegSet draw_clobbers(Gen *gen, Gene *gene, const Opaque *opaque) {
     return clobbers;
 }
 
-static void emit_opaque(Gen *gen, Gene *gene, const Opaque *opaque) {
-    SwInst inst = sw_inst(SW_OP_OPAQUE);
+static void emit_opaque(Gen *gen, Gene *gene, SwOp op, const Opaque *opaque) {
+    SwInst inst = sw_inst(op);
     inst.name = "mix";
-    inst.flags = one_in(gene, 2) ? SW_INST_PURE : 0;
+    inst.flags = one_in(gene, 2) && op == SW_OP_OPAQUE ? SW_INST_PURE : 0;
     inst.clobbers = draw_clobbers(gen, gene, opaque);
     if (gen->plan->clear_results)
         inst.clobbers &= ~opaque->written;
-    SwOperand operands[MAX_RESULTS + MAX_SOURCES];
+    SwOperand operands[2 * SW_MAX_OPERANDS];
     for (; inst.def_count < opaque->result_count; inst.def_count++)
         operands[inst.def_count] = opaque->results[inst.def_count];
     for (; inst.use_count < opaque->source_count; inst.use_count++)
@@ -107,22 +117,47 @@ static void emit_opaque(Gen *gen, Gene *gene, const Opaque *opaque) {
     sw_build_inst(&gen->builder, inst, operands);
 }
 
-void gen_opaque(Gen *gen, Gene *gene) {
+static void open_opaque(Gen *gen, Gene *gene, Opaque *opaque) {
     const SwTarget *target = gen->plan->target;
     SwRegSet usable = sw_target_regs(target, (SwRegLimit){0}) & ~sw_reg_bit(target->frame_pointer);
     if (!allows(gen, SHAPE_FLOAT))
         usable &= sw_class_regs(SW_INT);
     SwRegSet inside = sw_target_regs(target, gen->plan->builder.program->regs);
-    Opaque opaque = {
+    *opaque = (Opaque){
         .inside = usable & inside, .outside = usable & ~inside, .cls = draw_class(gen->plan, gene)};
-    uint32_t sources = draw(gene, MAX_SOURCES + 1);
-    uint32_t results = 1 + draw(gene, allows(gen, SHAPE_SEVERAL_RESULTS) ? MAX_RESULTS : 1);
+}
+
+static void gen_operands(Gen *gen, Gene *gene, Opaque *opaque, uint32_t sources, uint32_t results) {
+    while (sources-- > 0)
+        add_source(gen, gene, opaque);
+    for (uint32_t i = 0; i < results && (i == 0 || allows(gen, SHAPE_SEVERAL_RESULTS)); i++)
+        add_result(gen, gene, opaque);
+    emit_opaque(gen, gene, SW_OP_OPAQUE, opaque);
+    for (uint32_t i = 0; i < opaque->result_count; i++)
+        if (i == 0 || !one_in(gene, 6))
+            lend(gen, gene, (Loan){.var = opaque->results[i].var, .into.cls = SW_INT});
+}
+
+void gen_opaque(Gen *gen, Gene *gene) {
+    Opaque opaque;
+    open_opaque(gen, gene, &opaque);
+    uint32_t sources = widen(gen->plan, gene, draw(gene, USUAL_SOURCES + 1), SW_MAX_OPERANDS);
+    uint32_t results = 1 + draw(gene, allows(gen, SHAPE_SEVERAL_RESULTS) ? USUAL_RESULTS : 1);
+    results = tries(gen->plan, gene, FEATURE_SWARM, 6) ? 0 : results;
+    gen_operands(gen, gene, &opaque, sources, widen(gen->plan, gene, results, SW_MAX_OPERANDS));
+}
+
+void gen_opaque_of(Gen *gen, Gene *gene, uint32_t sources) {
+    Opaque opaque;
+    open_opaque(gen, gene, &opaque);
+    gen_operands(gen, gene, &opaque, sources, one_in(gene, 3) ? draw(gene, sources) : sources);
+}
+
+void emit_opaque_branch(Gen *gen, Gene *gene) {
+    Opaque opaque;
+    open_opaque(gen, gene, &opaque);
+    uint32_t sources = widen(gen->plan, gene, draw(gene, USUAL_SOURCES), SW_MAX_OPERANDS);
     while (sources-- > 0)
         add_source(gen, gene, &opaque);
-    while (results-- > 0)
-        add_result(gen, gene, &opaque);
-    emit_opaque(gen, gene, &opaque);
-    for (uint32_t i = 0; i < opaque.result_count; i++)
-        if (i == 0 || !one_in(gene, 6))
-            lend(gen, gene, (Loan){.var = opaque.results[i].var, .into.cls = SW_INT});
+    emit_opaque(gen, gene, SW_OP_OPAQUE_BR, &opaque);
 }

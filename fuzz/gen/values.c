@@ -2,11 +2,13 @@
 #include "fuzz/gen/state.h"
 #include "fuzz/random.h"
 
-enum { LONGEST_LOAN = 12 };
+enum { LONGEST_LOAN = 12, USUAL_LOANS = 8 };
 
 Gene gene_at(const Plan *plan, uint32_t index) {
     Gene gene = {0};
     size_t start = (size_t)index * GENE_BYTES;
+    if (start >= plan->size && index >= HEADER_GENES && has_feature(plan, FEATURE_SWARM))
+        return (Gene){random_next(&(Random){plan->salt ^ (uint64_t)index << 32}), 0};
     for (size_t i = 0; i < GENE_BYTES && start + i < plan->size; i++)
         gene.bits |= (uint64_t)plan->bytes[start + i] << 8 * i;
     return gene;
@@ -16,7 +18,7 @@ static uint32_t draw_byte(Gene *gene) {
     uint32_t place = gene->drawn++;
     if (place < GENE_BYTES || !gene->bits)
         return gene->bits >> 8 * (place % GENE_BYTES) & 0xFF;
-    return random_next(&(Random){gene->bits + place * (UINT64_C(1) << 56)}) & 0xFF;
+    return random_next(&(Random){gene->bits + place * (UINT64_C(1) << 56) + (place >> 8)}) & 0xFF;
 }
 
 uint32_t draw(Gene *gene, uint32_t bound) {
@@ -24,6 +26,21 @@ uint32_t draw(Gene *gene, uint32_t bound) {
     for (uint32_t rest = (bound - 1) >> 8; rest; rest >>= 8)
         number = number << 8 | draw_byte(gene);
     return number % bound;
+}
+
+uint32_t widen(const Plan *plan, Gene *gene, uint32_t count, uint32_t most) {
+    while (count < most && tries(plan, gene, FEATURE_TAILS, 4)) {
+        count = 2 * count + 1 + draw(gene, 2);
+        count = SW_MIN(count, most);
+    }
+    return count;
+}
+
+uint32_t draw_length(const Gen *gen, Gene *gene, uint32_t bound) {
+    uint32_t length = draw(gene, bound);
+    if (tries(gen->plan, gene, FEATURE_TAILS, 8))
+        return draw(gene, 2 * gen->last + 1);
+    return length;
 }
 
 SwClass draw_class(const Plan *plan, Gene *gene) {
@@ -98,7 +115,9 @@ Cell draw_cell(Gen *gen, Gene *gene, SwClass cls) {
 }
 
 SwVar draw_value(Gen *gen, Gene *gene, SwClass cls) {
-    return gen->cells[cls][draw(gene, gen->cell_count[cls])];
+    SwVar cell = gen->cells[cls][draw(gene, gen->cell_count[cls])];
+    SwVar kept = recall(gen, gene, cls == SW_INT ? ROLE_INT : ROLE_FLOAT);
+    return kept == SW_NONE ? cell : kept;
 }
 
 SwVar draw_source(Gen *gen, Gene *gene, SwClass cls) {
@@ -109,14 +128,18 @@ SwVar draw_source(Gen *gen, Gene *gene, SwClass cls) {
                          : emit_op(gen, SW_OP_FCPYSN, value, value);
 }
 
+static SwVar *last_result(const Gen *gen) {
+    const SwBuilder *builder = &gen->builder;
+    return &builder->operands.at[builder->insts.at[builder->insts.count - 1].first_operand].var;
+}
+
+SwVar redefine(Gen *gen, SwVar var) { return *last_result(gen) = var; }
+
 void assign(Gen *gen, Cell cell) {
-    SwBuilder *builder = &gen->builder;
-    const SwInst *last = &builder->insts.at[builder->insts.count - 1];
-    SwVar *result = &builder->operands.at[last->first_operand].var;
     if (cell.index - gen->window.first[cell.cls] < gen->window.count[cell.cls])
-        gen->cells[cell.cls][cell.index] = *result;
+        gen->cells[cell.cls][cell.index] = *last_result(gen);
     else
-        *result = cell_var(gen, cell);
+        redefine(gen, cell_var(gen, cell));
 }
 
 static void mix_into(Gen *gen, Cell cell, SwVar var) {
@@ -137,9 +160,10 @@ static void repay(Gen *gen, const Loan *loan) {
 
 void lend(Gen *gen, Gene *gene, Loan loan) {
     loan.into.index = draw(gene, gen->cell_count[loan.into.cls]);
-    loan.due = gen->next + draw(gene, LONGEST_LOAN);
+    loan.due = gen->next + draw_length(gen, gene, LONGEST_LOAN);
     loan.depth = gen->depth;
-    if (gen->loan_count == MAX_LOANS || gen->unreachable)
+    uint32_t room = has_feature(gen->plan, FEATURE_TAILS) ? MAX_LOANS : USUAL_LOANS;
+    if (gen->loan_count == room || gen->unreachable)
         repay(gen, &loan);
     else
         gen->loans[gen->loan_count++] = loan;
