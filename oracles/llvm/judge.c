@@ -45,6 +45,20 @@ static void locate(SwArena *arena, const SwLlvmRun *run, const SwLlvmFunction *f
         run->after ? sw_mir_line(run->after, fn->name, culprit ? culprit->ordinal : SW_NONE) : 0;
 }
 
+/* Code with slots no longer says which of them hold a value that is undefined, and colouring may
+ * overwrite those. So it is also enough if its result is right for the allocator's source. */
+static bool is_right_from_allocator(SwArena *arena, const SwLlvmRun *run, const SwLlvmFunction *fn,
+                                    uint32_t at) {
+    const SwLlvmStage *stage = &fn->stages.at[at];
+    if (stage->pass != SW_PROBE_SLOT_COLORING || !at || stage[-1].pass != SW_PROBE_ALLOCATOR ||
+        stage[-1].after.head != stage->before.head)
+        return false;
+    SwLlvmStage both = stage[-1];
+    both.after = stage->after;
+    return sw_check_llvm_stage(arena, run->dump, &both, &(const SwProbeInst *){NULL},
+                               &(SwError){0});
+}
+
 static bool judge_stages(SwArena *arena, const SwLlvmRun *run, const SwLlvmFunction *fn,
                          SwLlvmVerdict *verdict, SwError *error) {
     error->status = SW_OK;
@@ -53,7 +67,8 @@ static bool judge_stages(SwArena *arena, const SwLlvmRun *run, const SwLlvmFunct
         const SwProbeInst *culprit = NULL;
         SwError own;
         verdict->ran[stage->pass] = true;
-        if (sw_check_llvm_stage(arena, run->dump, stage, &culprit, &own))
+        if (sw_check_llvm_stage(arena, run->dump, stage, &culprit, &own) ||
+            is_right_from_allocator(arena, run, fn, i))
             continue;
         verdict->status[stage->pass] = SW_MAX(verdict->status[stage->pass], own.status);
         if (own.status > error->status) {

@@ -11,6 +11,7 @@
 #include <llvm/CodeGen/TargetFrameLowering.h>
 #include <llvm/CodeGen/TargetLowering.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
 
 namespace probe {
 
@@ -75,6 +76,8 @@ class Snapshot {
     SwProbeOperand physical(MCRegister reg, unsigned flags) {
         if (virtuals.isReserved(reg))
             flags |= SW_PROBE_RESERVED | (virtuals.isConstantPhysReg(reg) ? SW_PROBE_CONSTANT : 0);
+        // Whatever its marks say, a constant register is never undefined.
+        flags &= flags & SW_PROBE_CONSTANT ? ~unsigned(SW_PROBE_UNDEF) : ~0U;
         uint32_t part = registers.part_of(reg);
         if (part == NONE)
             give_up("the scalable register $" + registers.name_of(reg));
@@ -146,7 +149,8 @@ class Snapshot {
         if (operand.isDef() && operand.isTied() &&
             inst.getOperand(inst.findTiedOperandIdx(at)).getReg())
             result.tied = 1 + place_of(inst, inst.findTiedOperandIdx(at));
-        if (!operand.isImplicit())
+        // To be safe, x86 says that no pseudo takes r16 to r31. This one gets them, and can.
+        if (!operand.isImplicit() && opcodes.getName(inst.getOpcode()) != "MOV32ri64")
             if (const TargetRegisterClass *cls = inst.getRegClassConstraint(at, &opcodes, &regs))
                 result.cls = cls->getID();
         return result;
@@ -161,20 +165,11 @@ class Snapshot {
 
     // ---- Copies, spills and reloads ----
 
-    // Whether the target would spill or reload the register with this very instruction. That
-    // settles its width where the target does not tell it.
-    bool is_usual_transfer(const MachineInstr &inst, MCRegister reg, int slot) {
-        if (!registers.is_addressable(reg))
-            return false;
-        const TargetRegisterClass *cls = nullptr;
-        for (const TargetRegisterClass *each : regs.regclasses())
-            if (each->isAllocatable() && each->contains(reg) &&
-                regs.getSpillSize(*each) == registers.bytes_of(reg) &&
-                (!cls || cls->hasSubClass(each)))
-                cls = each;
+    // Whether the target would spill or reload a register of the class with this very instruction.
+    bool is_usual_transfer(const MachineInstr &inst, const TargetRegisterClass *cls, int slot) {
         auto [entry, is_new] =
             transfers.try_emplace({cls, inst.mayStore(), frame.getStackID(slot)}, NONE);
-        if (is_new && cls) {
+        if (is_new) {
             std::unique_ptr<MachineFunction> scratch = function_like(fn);
             MachineBasicBlock *block = scratch->CreateMachineBasicBlock();
             scratch->push_back(block);
@@ -190,6 +185,22 @@ class Snapshot {
         return entry->second == insts.back().shape;
     }
 
+    // That settles its width where the target does not tell it. The classes that are tried are the
+    // narrowest that spills the whole register, and on x86 those that spill less, such as `half`'s.
+    unsigned usual_transfer_bytes(const MachineInstr &inst, MCRegister reg, int slot) {
+        const TargetRegisterClass *whole = nullptr;
+        unsigned bytes = 0;
+        for (const TargetRegisterClass *cls : regs.regclasses()) {
+            if (!cls->isAllocatable() || !cls->contains(reg))
+                continue;
+            if (regs.getSpillSize(*cls) == registers.bytes_of(reg))
+                whole = !whole || whole->hasSubClass(cls) ? cls : whole;
+            else if (fn.getTarget().getTargetTriple().isX86() && is_usual_transfer(inst, cls, slot))
+                bytes = std::max(bytes, regs.getSpillSize(*cls));
+        }
+        return whole && is_usual_transfer(inst, whole, slot) ? registers.bytes_of(reg) : bytes;
+    }
+
     // The bytes that a spill or reload moves; or 0 for any other instruction.
     unsigned transfer_bytes(const MachineInstr &inst, const SwProbeOperand &reg, int slot) {
         SlotBytes bytes = no_bytes();
@@ -200,17 +211,42 @@ class Snapshot {
             return is_scalable(bytes) && frame.getStackID(slot) == TargetStackID::Default
                        ? 0
                        : fixed(bytes);
-        bool usual = reg.base == SW_PROBE_PHYSICAL && is_usual_transfer(inst, reg.id, slot);
-        return usual ? registers.bytes_of(reg.id) : 0;
+        return reg.base == SW_PROBE_PHYSICAL ? usual_transfer_bytes(inst, reg.id, slot) : 0;
+    }
+
+    // AArch64 spills a pair of general registers by naming both halves. Here the pair is named.
+    unsigned join_pair(const MachineInstr &inst, SwProbeInst &record) {
+        StringRef name = opcodes.getName(inst.getOpcode());
+        if (!is_contained(std::initializer_list<StringRef>{"STPXi", "STPWi", "LDPXi", "LDPWi"},
+                          name) ||
+            inst.getOperand(3).getImm() || !inst.getOperand(0).getReg().isPhysical())
+            return 0;
+        auto first = operands.begin() + record.first_operand;
+        for (MCPhysReg pair : regs.superregs(first[0].id)) {
+            unsigned bytes = 2 * registers.bytes_of(first[0].id);
+            if (first[0].id >= first[1].id || !regs.isSubRegister(pair, first[1].id) ||
+                registers.bytes_of(pair) != bytes || !registers.is_addressable(pair))
+                continue;
+            first[0] = physical(pair, first[0].flags & first[1].flags);
+            operands.erase(first + 1);
+            record.explicit_count--;
+            record.operand_count--;
+            record.shape =
+                output.text((inst.mayStore() ? name + " \1, \2" : "\1 = " + name + " \2").str());
+            return bytes;
+        }
+        return 0;
     }
 
     void note_transfer(const MachineInstr &inst, SwProbeInst &record) {
+        unsigned bytes = record.explicit_count == 3 && has_slot(inst) ? join_pair(inst, record) : 0;
         SwProbeOperand *first = &operands[record.first_operand];
         if (record.explicit_count != 2 || inst.mayLoad() == inst.mayStore() ||
             (first[0].base == SW_PROBE_SLOT) == (first[1].base == SW_PROBE_SLOT))
             return;
         unsigned slot = first[1].base == SW_PROBE_SLOT;
-        unsigned bytes = transfer_bytes(inst, first[!slot], int(values[first[slot].id].number));
+        bytes =
+            bytes ? bytes : transfer_bytes(inst, first[!slot], int(values[first[slot].id].number));
         if (!bytes)
             return;
         if (fn.getDataLayout().isBigEndian() &&
@@ -261,16 +297,35 @@ class Snapshot {
 
     // ---- Instructions and blocks ----
 
+    // Null for a call through a register.
+    static const MachineOperand *named_callee(const MachineInstr &call) {
+        for (const MachineOperand &operand : call.operands())
+            if (operand.isSymbol() || (operand.isGlobal() && isa<Function>(operand.getGlobal())))
+                return &operand;
+        return nullptr;
+    }
+
+    static bool is_setjmp(const MachineOperand *callee) {
+        return callee && callee->isGlobal() &&
+               cast<Function>(callee->getGlobal())->hasFnAttribute(Attribute::ReturnsTwice);
+    }
+
+    // Whether each call that returns twice in the IR still names its callee.
+    bool names_each_setjmp() const {
+        long unnamed = count_if(instructions(fn.getFunction()), [](const Instruction &inst) {
+            return isa<CallBase>(inst) && cast<CallBase>(inst).hasFnAttr(Attribute::ReturnsTwice);
+        });
+        bool has_any = unnamed > 0;
+        for (const MachineBasicBlock &block : fn)
+            for (const MachineInstr &inst : block)
+                unnamed -= inst.isCall() && is_setjmp(named_callee(inst));
+        return has_any && unnamed == 0;
+    }
+
     bool returns_twice(const MachineInstr &inst) const {
         if (!fn.exposesReturnsTwice() || !inst.isCall())
             return false;
-        for (const MachineOperand &operand : inst.operands()) {
-            const auto *callee =
-                operand.isGlobal() ? dyn_cast<Function>(operand.getGlobal()) : nullptr;
-            if (callee || operand.isSymbol())
-                return callee && callee->hasFnAttribute(Attribute::ReturnsTwice);
-        }
-        return true;
+        return named_callee(inst) ? is_setjmp(named_callee(inst)) : !setjmps_are_named;
     }
 
     bool has_slot(const MachineInstr &inst) const {
@@ -458,6 +513,7 @@ class Snapshot {
     const TargetInstrInfo &opcodes;
     Register stack_pointer =
         fn.getSubtarget().getTargetLowering()->getStackPointerRegisterToSaveRestore();
+    bool setjmps_are_named = fn.exposesReturnsTwice() && names_each_setjmp();
     MachineBranchProbabilityInfo probabilities;
     std::vector<uint32_t> places, virtual_ids, slot_ids; // by LLVM's numbers
     // The usual shapes, by class, direction and kind of slot.

@@ -13,6 +13,7 @@ typedef struct {
     bool *reaches;         /* by block: whether its start can come after the call */
     uint32_t *saved_at; /* by value: lanes for a copy of it, CHANGED, or SW_NONE if it is unused */
     uint32_t saved_lanes, saved_cells; /* images of the register file */
+    uint32_t saved_ghosts, saved_records;
     SwIds edges;
 } Setjmp;
 
@@ -68,7 +69,9 @@ static Setjmp survey_setjmp(const Walk *walk, uint32_t number, uint32_t at) {
                      .reaches = SW_NEW(decoder->arena, bool, code->head->block_count),
                      .saved_at = sw_new_ids(decoder->arena, code->head->value_count),
                      .saved_lanes = sw_take_space(&decoder->source, 64 * decoder->set_words),
-                     .saved_cells = sw_take_space(&decoder->result, 64 * decoder->set_words)};
+                     .saved_cells = sw_take_space(&decoder->result, 64 * decoder->set_words),
+                     .saved_ghosts = sw_take_space(&decoder->source, decoder->trace.ghost_count),
+                     .saved_records = sw_take_space(&decoder->result, decoder->recorded.bytes)};
     note_values(walk, &setjmp, at + 1, block_end(&code->blocks[number]));
     SwIds pending = {0};
     SW_PUSH(decoder->arena, pending, number);
@@ -104,19 +107,26 @@ static void survey_setjmps(Walk *walk) {
                 walk->setjmps.at[k].saved_at[id] = CHANGED;
 }
 
+static void keep_image(SwDecoder *decoder, SwStepKind kind, SwPlace place, uint32_t image,
+                       bool saving) {
+    SwPlace saved = sw_run_of(image, place.bytes);
+    sw_step_across(decoder, kind, saving ? saved : place, saving ? place : saved, 0);
+}
+
 static void save_or_restore(const Walk *walk, const Setjmp *setjmp, bool saving) {
     SwDecoder *decoder = walk->decoder;
+    keep_image(decoder, SW_STEP_ASSIGN, sw_run_of(decoder->first_ghost, decoder->trace.ghost_count),
+               setjmp->saved_ghosts, saving);
+    keep_image(decoder, SW_STEP_MOVE, decoder->recorded, setjmp->saved_records, saving);
     sw_step_on_set(decoder, SW_STEP_ASSIGN, decoder->named, saving ? setjmp->saved_lanes : 0,
                    saving ? 0 : setjmp->saved_lanes);
     sw_step_on_set(decoder, SW_STEP_MOVE, decoder->named, saving ? setjmp->saved_cells : 0,
                    saving ? 0 : setjmp->saved_cells);
     for (uint32_t id = 0; id < walk->source->head->value_count; id++) {
         SwPlace value = sw_run_of(decoder->source.value_at[id], walk->source->values[id].bytes);
-        SwPlace saved = sw_run_of(setjmp->saved_at[id], value.bytes);
-        if (saved.base < CHANGED)
-            sw_step_across(decoder, SW_STEP_ASSIGN, saving ? saved : value, saving ? value : saved,
-                           0);
-        else if (saved.base == CHANGED && !saving)
+        if (setjmp->saved_at[id] < CHANGED)
+            keep_image(decoder, SW_STEP_ASSIGN, value, setjmp->saved_at[id], saving);
+        else if (setjmp->saved_at[id] == CHANGED && !saving)
             sw_step_on(decoder, SW_STEP_UNDEFINE, value, 0);
     }
 }
@@ -162,29 +172,71 @@ static uint32_t find_thrower(const SwLlvmCode *code, const SwProbeBlock *block) 
     return labelled == SW_NONE ? last : labelled;
 }
 
-/* Before LLVM 15, `asm goto` does not name its targets as blocks. */
-static void leave_from(Walk *walk, uint32_t at, bool throws) {
+/* To LLVM's liveness every edge leaves from the end of its block. So to write a virtual register
+ * after an abnormal edge is to say, like a mark, that the edge has no use for its old value. */
+static void give_up_rewritten(const Walk *walk, const SwSide *side, uint32_t at) {
+    SwDecoder *decoder = walk->decoder;
+    while (++at < block_end(&side->code.blocks[walk->number])) {
+        const SwProbeInst *inst = &side->code.insts[at];
+        const SwProbeOperand *operands = sw_llvm_operands(&side->code, inst);
+        sw_lose_undefined_rest(decoder, side, inst);
+        for (uint32_t i = 0; i < inst->operand_count; i++)
+            if (operands[i].base == SW_PROBE_VIRTUAL && (operands[i].flags & SW_PROBE_DEF))
+                sw_step_on(decoder, side->lose, sw_read_place(decoder, side, &operands[i]), 0);
+    }
+}
+
+/* Returns whether it names any. */
+static bool leave_for_operands(Walk *walk, const SwProbeInst *inst) {
+    const SwProbeOperand *operands = sw_llvm_operands(walk->source, inst);
+    uint32_t edges = walk->block_edges.count;
+    for (uint32_t i = 0; i < inst->explicit_count; i++)
+        if (operands[i].base == SW_PROBE_BLOCK)
+            leave_for(walk, operands[i].id);
+    return edges != walk->block_edges.count;
+}
+
+static bool is_abnormal(const SwProbeBlock *to, bool throws) {
+    return throws ? to->is_landing_pad : to->is_asm_target;
+}
+
+/* For the landing pads, or the labels of `asm goto`, which before LLVM 15 does not name them. */
+static void leave_abnormally(Walk *walk, uint32_t at, bool throws) {
+    SwDecoder *decoder = walk->decoder;
+    SwTrace *trace = &decoder->trace;
     const SwLlvmCode *code = walk->source;
     const SwProbeBlock *block = &code->blocks[walk->number];
-    const SwProbeInst *inst = &code->insts[at];
-    SwTrace *trace = &walk->decoder->trace;
-    uint32_t edges = trace->edges.count;
-    for (uint32_t i = 0; i < inst->explicit_count; i++)
-        if (sw_llvm_operands(code, inst)[i].base == SW_PROBE_BLOCK &&
-            (inst->traits & (SW_PROBE_TERMINATOR | SW_PROBE_ASM_GOTO)))
-            leave_for(walk, sw_llvm_operands(code, inst)[i].id);
-    bool jumps = (inst->traits & SW_PROBE_ASM_GOTO) && edges == trace->edges.count;
-    for (uint32_t i = 0; (throws || jumps) && i < block->edge_count; i++) {
-        uint32_t to = code->edges[block->first_edge + i].to;
-        if ((throws && code->blocks[to].is_landing_pad) ||
-            (jumps && code->blocks[to].is_asm_target))
-            leave_for(walk, to);
-    }
-    bool goes_on = at + 1 < block_end(block) || !(inst->traits & SW_PROBE_TERMINATOR);
-    if (edges != trace->edges.count && goes_on)
-        split_block(trace);
+    const SwProbeEdge *edges = code->edges + block->first_edge;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < block->edge_count; i++)
+        count += is_abnormal(&code->blocks[edges[i].to], throws);
+    if (throws && !count)
+        return;
+    uint32_t onward = trace->edges.count;
+    sw_trace_edge(trace, SW_NONE);
+    split_block(trace);
+    give_up_rewritten(walk, &decoder->source, at);
+    if (decoder->with_marks)
+        give_up_rewritten(walk, &decoder->result, decoder->partner[at]);
+    bool is_named = !throws && leave_for_operands(walk, &code->insts[at]);
+    for (uint32_t i = 0; !is_named && i < block->edge_count; i++)
+        if (is_abnormal(&code->blocks[edges[i].to], throws))
+            leave_for(walk, edges[i].to);
+    trace->edges.at[onward].to = trace->blocks.count;
+    sw_trace_block(trace);
+}
+
+static void leave_from(Walk *walk, uint32_t at, bool throws) {
+    const SwProbeInst *inst = &walk->source->insts[at];
     if (inst->traits & SW_PROBE_CALL)
         leave_by_longjmp(walk, at);
+    if (inst->traits & SW_PROBE_ASM_GOTO)
+        leave_abnormally(walk, at, false);
+    if (throws)
+        leave_abnormally(walk, at, true);
+    if ((inst->traits & SW_PROBE_TERMINATOR) && leave_for_operands(walk, inst) &&
+        at + 1 < block_end(&walk->source->blocks[walk->number]))
+        split_block(&walk->decoder->trace);
 }
 
 /* Control that falls through reaches the next block, even if an earlier edge does too. */
@@ -204,13 +256,15 @@ static void leave_at_end(Walk *walk) {
 /* ---- Blocks ---- */
 
 /* No instruction need name a reserved register that it depends on, so one that a floating
- * instruction writes must be right at once. */
+ * instruction writes must be right at once. A status word that it sets in passing need not. */
 static void use_reserved(SwDecoder *decoder, const SwSide *side, uint32_t first, uint32_t end) {
     const unsigned mask = SW_PROBE_DEF | SW_PROBE_RESERVED | SW_PROBE_CONSTANT;
     for (const SwProbeInst *inst = &side->code.insts[first]; first < end; first++, inst++) {
         for (uint32_t i = 0; i < inst->operand_count; i++) {
             const SwProbeOperand *operand = &sw_llvm_operands(&side->code, inst)[i];
-            if ((operand->flags & mask) != (SW_PROBE_DEF | SW_PROBE_RESERVED))
+            if ((operand->flags & mask) != (SW_PROBE_DEF | SW_PROBE_RESERVED) ||
+                (i >= inst->explicit_count &&
+                 ((operand->flags & SW_PROBE_DEAD) || inst->role == SW_PROBE_COPY)))
                 continue;
             if (side == &decoder->result)
                 decoder->trace.inst = first;

@@ -27,6 +27,12 @@
 /* Bytes of the register file, a bit for each. */
 typedef uint64_t *SwByteSet;
 
+/* The first `bytes` of some extents, from `base`; or with no extents, of one that starts there. */
+typedef struct {
+    const SwExtent *extents;
+    uint32_t base, bytes;
+} SwPlace;
+
 /* The code before the pass, or after it. Either's registers lie at their addresses in the file. */
 typedef struct {
     SwLlvmCode code;
@@ -80,6 +86,7 @@ typedef struct {
     SW_VEC(SwProbeForm) forms;
     SwRecord *records; /* by instruction of the source */
     uint32_t first_ghost;
+    SwPlace recorded;       /* the cells of all the records */
     SwMap stored_constants; /* by the shape of a store of one: the source's operand that it replaces
                              */
 
@@ -107,12 +114,6 @@ SW_PRINTF(4)
 bool sw_reject_llvm(SwDecoder *decoder, uint32_t at, const char *rule, const char *format, ...);
 
 /* ---- places.c ---- */
-
-/* The first `bytes` of some extents, from `base`; or with no extents, of one that starts there. */
-typedef struct {
-    const SwExtent *extents;
-    uint32_t base, bytes;
-} SwPlace;
 
 static inline SwPlace sw_run_of(uint32_t first, uint32_t bytes) {
     return (SwPlace){NULL, first, bytes};

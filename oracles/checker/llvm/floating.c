@@ -27,13 +27,23 @@ typedef struct {
     size_t bytes;
 } Key;
 
+/* A write of part of a register names the whole as a source, so that the rest stays live. */
+static bool passes_through(const SwDecoder *decoder, const SwLlvmCode *code,
+                           const SwProbeInst *inst, uint32_t at) {
+    const SwProbeOperand *operands = sw_llvm_operands(code, inst);
+    return at >= inst->explicit_count && inst->explicit_count && (operands->flags & SW_PROBE_DEF) &&
+           sw_operands_overlap(decoder, operands, &operands[at]);
+}
+
 /* Fails if the instruction reads anything that may change. */
-static bool make_key(const SwLlvmCode *code, const SwProbeInst *inst, Key *key) {
+static bool make_key(const SwDecoder *decoder, const SwLlvmCode *code, const SwProbeInst *inst,
+                     Key *key) {
     const SwProbeOperand *operands = sw_llvm_operands(code, inst);
     uint32_t count = 0;
     key->words[count++] = inst->shape;
     for (uint32_t i = 0; i < inst->operand_count; i++) {
-        if ((operands[i].flags & (SW_PROBE_USE | SW_PROBE_UNDEF)) != SW_PROBE_USE)
+        if ((operands[i].flags & (SW_PROBE_USE | SW_PROBE_UNDEF)) != SW_PROBE_USE ||
+            passes_through(decoder, code, inst, i))
             continue;
         if (!(operands[i].flags & SW_PROBE_CONSTANT))
             return false;
@@ -48,7 +58,7 @@ static uint32_t find_constant(const SwDecoder *decoder, const SwLlvmCode *code,
                               const SwProbeInst *inst) {
     Key key;
     return inst->role == SW_PROBE_PLAIN && !(inst->traits & SW_PROBE_LOADS) &&
-                   make_key(code, inst, &key)
+                   make_key(decoder, code, inst, &key)
                ? sw_map_get(&decoder->constant_ids, key.words, key.bytes)
                : SW_NONE;
 }
@@ -58,7 +68,7 @@ static void number_constant(SwDecoder *decoder, uint32_t source_at) {
     const SwLlvmCode *code = &decoder->source.code;
     SwList forms = sw_list(&decoder->forms_of, source_at);
     Key key;
-    make_key(code, &code->insts[source_at], &key);
+    make_key(decoder, code, &code->insts[source_at], &key);
     uint32_t id = SW_NONE;
     for (int storing = 0; storing < 2; storing++) {
         for (uint32_t i = 0; i <= forms.count; i++) {
@@ -198,6 +208,7 @@ void sw_find_candidates(SwDecoder *decoder) {
     const SwLlvmCode *code = &decoder->source.code;
     SwPairs pairs = {0};
     decoder->records = SW_NEW(decoder->arena, SwRecord, code->head->inst_count);
+    decoder->recorded.base = decoder->trace.cell_count;
     list_wanted_shapes(decoder);
     for (uint32_t at = 0; at < code->head->inst_count; at++) {
         if (sw_llvm_is_constant(code, &code->insts[at]))
@@ -209,6 +220,7 @@ void sw_find_candidates(SwDecoder *decoder) {
         note_stored_constant(decoder, &decoder->stage->forms[i]);
         consider(decoder, decoder->stage->forms[i], &pairs);
     }
+    decoder->recorded.bytes = decoder->trace.cell_count - decoder->recorded.base;
     decoder->candidates = sw_group(decoder->arena, &pairs, decoder->candidate_ids.count);
 }
 

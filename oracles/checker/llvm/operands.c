@@ -178,8 +178,8 @@ static SwPlaced place_operand(const Subject *subject, uint32_t index) {
                        .owner = SW_NONE,
                        .is_result = is->flags & SW_PROBE_DEF,
                        .lasting = is->flags & SW_PROBE_EARLY};
-    if (is_unchanged(was, is))
-        placed.owner = 0;
+    if (is_unchanged(was, is) || (!was && index >= subject->inst->explicit_count))
+        placed.owner = 0; /* no pass chose it */
     else if (was && was->base == SW_PROBE_VIRTUAL)
         placed.owner = 1 + was->id;
     if (!sw_is_register(is) || !subject->is_real[index] || (is->flags & SW_PROBE_CONSTANT))
