@@ -12,7 +12,7 @@ GUIDING_SOURCES := $(call sources,core/alloc core/analysis core/frame core/inter
                                    core/text oracles/checker) oracles/color/dimacs.c
 GUIDING_SOURCES := $(filter-out core/analysis/flow.c core/analysis/shapes.c oracles/checker/llvm/%, \
                                 $(GUIDING_SOURCES))
-HARNESS_SOURCES := $(wildcard fuzz/*.c) $(call sources,fuzz/edit fuzz/gap fuzz/gen fuzz/harness)
+HARNESS_SOURCES := $(wildcard fuzz/*.c) $(call sources,fuzz/edit fuzz/gap fuzz/gen fuzz/harness fuzz/llvm)
 
 HOOKS := -DSW_FAULT_HOOKS
 # Tracing comparisons costs more than it finds here, where any bytes are a valid program.
@@ -30,8 +30,7 @@ $(eval $(call variant,oss-fuzz,$$(CC) $$(CFLAGS) $$(HOOKS)))
 build/obj/afl/%.o build/obj/oss-fuzz/%.o: WARNINGS :=
 
 # The library without the parts that no harness calls, so that installing compiles those only once.
-UNFUZZED := core/emit core/import core/llvm oracles/checker/llvm oracles/driver oracles/native \
-            oracles/smt
+UNFUZZED := core/emit core/import oracles/driver oracles/native oracles/smt
 FUZZED_SOURCES := $(filter-out $(UNFUZZED:=/%),$(LIB_SOURCES))
 build/obj/%/libfuzzed.a: $(addprefix build/obj/%/,$(FUZZED_SOURCES:.c=.o))
 	@rm -f $@ && $(AR) qcs $@ $^
@@ -39,7 +38,7 @@ build/obj/%/libfuzzed.a: $(addprefix build/obj/%/,$(FUZZED_SOURCES:.c=.o))
 # $(call harness-objects,VARIANT). Objects named before these take the place of the library's.
 harness-objects = $(call objects,$(1),$(HARNESS_SOURCES)) build/obj/$(1)/libfuzzed.a
 ENTRY := build/obj/sanitized/fuzz/engine/entry.o
-LINKED_HARNESSES := $(filter-out gap,$(HARNESSES))
+LINKED_HARNESSES := $(filter-out gap llvm,$(HARNESSES))
 HARNESS_LINKS := $(foreach engine,libfuzzer afl,$(LINKED_HARNESSES:%=$(engine)/%))
 SEEDS := $(wildcard corpus/seeds/*/*)
 
@@ -76,6 +75,19 @@ build/fuzz/afl/gap: $(GAP_PARTS)
 	@mkdir -p $(@D)
 	@AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 $(AFL_CC) $(GAP_LINK)
 
+# So does the search of LLVM, whose coverage is what LLVM did. `ask` is the test for llvm-reduce.
+LLVM_PARTS = $(call objects,release,fuzz/engine/entry.c fuzz/engine/llvm_features.c) \
+             $(call harness-objects,release)
+build/fuzz/libfuzzer/llvm: $(LLVM_PARTS)
+	@mkdir -p $(@D)
+	@$(CC) -fsanitize=fuzzer $^ $(LIBS) -o $@
+build/fuzz/afl/llvm: build/obj/release/fuzz/engine/afl_counters.o $(LLVM_PARTS)
+	@mkdir -p $(@D)
+	@AFL_QUIET=1 $(AFL_CC) -fsanitize=fuzzer $^ $(LIBS) -o $@
+build/fuzz/ask: build/obj/release/fuzz/engine/ask.o
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
+
 build/fuzz/replay-coverage: $(call objects,coverage,$(GUIDING_SOURCES)) \
                             build/obj/release/fuzz/engine/replay.o $(call harness-objects,release)
 	@mkdir -p $(@D)
@@ -84,8 +96,8 @@ build/fuzz/replay-coverage: $(call objects,coverage,$(GUIDING_SOURCES)) \
 build/fuzz/seeds/%: corpus/seeds/%
 	@install -D -m 644 $< $@
 
-FUZZ_PROGRAMS := replay replay-coverage afl/mutator.so \
-                 $(foreach engine,libfuzzer afl,$(engine)/harness $(engine)/gap)
+FUZZ_PROGRAMS := ask replay replay-coverage afl/mutator.so \
+                 $(foreach engine,libfuzzer afl,$(engine)/harness $(engine)/gap $(engine)/llvm)
 
 .PHONY: fuzzers install-fuzzers kill-matrix
 fuzzers: $(addprefix build/fuzz/,$(FUZZ_PROGRAMS) $(HARNESS_LINKS) $(SEEDS:corpus/%=%))
@@ -128,7 +140,7 @@ $(1): $(3:%=$(2)/%_fuzzer)
 	@sed -En '/^\s($$(C_LIBRARY))/d; s/.* => (.*) \(0x.*/\1/p' build/obj/$(1)/needed | sort -u | \
 	    xargs -d '\n' cp -L -t $(2)/$$(BUNDLE)
 endef
-$(eval $(call oss-fuzz-rules,oss-fuzz,$(OUT),$(HARNESSES),oss-fuzz))
+$(eval $(call oss-fuzz-rules,oss-fuzz,$(OUT),$(filter-out llvm,$(HARNESSES)),oss-fuzz))
 
 # For the tests: one such program, by the same rules, from objects that are there already.
 $(eval $(call oss-fuzz-rules,oss-fuzz-sample,build/oss-fuzz-sample,bound,sanitized,$$(SANITIZE)))

@@ -35,8 +35,9 @@ Signature finding_signature(const Finding *finding) {
     const char *name = finding->allocator + strspn(finding->allocator, "./");
     name += strlen(name) > NAME_CHARS ? strlen(name) - NAME_CHARS : 0;
     Signature signature;
-    snprintf(signature.text, sizeof signature.text, "%.63s%s%s-%s", name, name[0] ? "-" : "",
-             finding->judge, finding->kind);
+    snprintf(signature.text, sizeof signature.text, "%.63s%s%s-%s%s%s%s%s", name,
+             name[0] ? "-" : "", finding->judge, finding->kind, finding->pass[0] ? "-" : "",
+             finding->pass, finding->setting[0] ? "-" : "", finding->setting);
     for (char *c = signature.text; *c; c++)
         if (!isalnum((unsigned char)*c) && *c != '-')
             *c = '_';

@@ -10,10 +10,13 @@ typedef struct {
     char kind[48];        /* the rule that was broken; or "crash", "hang" or "memory" */
     char allocator[1024]; /* the one at work; empty if none was */
     char message[640];
+    /* In LLVM, where they are known; else empty */
+    char pass[48], function[256];
+    char setting[48]; /* what sets it apart from other failures of that rule in that pass */
 } Finding;
 
 typedef struct {
-    char text[144];
+    char text[240];
 } Signature;
 
 /* Each returns false, and leaves `allocator` as it is. */

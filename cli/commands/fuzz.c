@@ -2,6 +2,7 @@
 #include "cli/report/fuzz.h"
 #include "cli/fuzz_options.h"
 #include "core/target/target.h"
+#include "fuzz/campaign/llvm.h"
 #include "fuzz/gen/generate.h"
 
 #include <math.h>
@@ -27,7 +28,7 @@ typedef struct {
 static const struct argp_option own_options[] = {
     {"engine", KEY_ENGINE, "NAME", 0, "libfuzzer (default) or afl", 0},
     {"harness", KEY_HARNESS, "NAME", 0,
-     "allocators (default), bound, checker, dimacs, interchange, moves or parser", 0},
+     "allocators (default), bound, checker, dimacs, interchange, llvm, moves or parser", 0},
     {"objective", KEY_OBJECTIVE, "WHAT", 0,
      "failure (default); or gap, for the programs on which each allocator is furthest from the "
      "optimum",
@@ -110,16 +111,23 @@ static const Usage usage = {
     .max_files = UINT32_MAX,
     .own = &(const struct argp){.options = own_options, .parser = parse_own}};
 
+static bool choose_subject(SwArena *arena, const SwSettings *settings, CampaignOptions *campaign,
+                           SwError *error) {
+    if (campaign->harness->judge == judge_llvm || is_for_llvm(arena, settings))
+        return aim_at_llvm(arena, settings, campaign, error);
+    const SwTarget *target = sw_target_load(settings->target, error);
+    campaign->regs = settings->regs;
+    return target && generator_check_regs(target, &campaign->regs, error) &&
+           name_allocators(arena, settings, campaign, error);
+}
+
 static int prepare(const Options *options, FuzzArgs *request) {
     CampaignOptions *campaign = &request->campaign;
     SwError error = {0};
-    const SwTarget *target = sw_target_load(options->settings.target, &error);
-    campaign->regs = options->settings.regs;
     campaign->hang_seconds = options->settings.hang_seconds;
     if (request->replay && !options->files.count)
         sw_refuse(&error, 0, "--replay needs a FILE");
-    if (error.status || !generator_check_regs(target, &campaign->regs, &error) ||
-        !name_allocators(options->arena, &options->settings, campaign, &error))
+    if (error.status || !choose_subject(options->arena, &options->settings, campaign, &error))
         return cli_report(NULL, &error);
     if (request->as_shard)
         campaign->hunt.allocators = NULL;

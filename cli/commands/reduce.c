@@ -3,7 +3,9 @@
 #include "cli/fuzz_options.h"
 #include "cli/report/fuzz.h"
 #include "core/support/text.h"
+#include "fuzz/campaign/llvm.h"
 #include "fuzz/edit/draft.h"
+#include "fuzz/llvm/input.h"
 #include "oracles/driver/allocators.h"
 
 #include <string.h>
@@ -18,12 +20,6 @@ typedef struct {
     double least_gap;
 } Request;
 
-static const char *parse_output(struct argp_state *state, const char *path) {
-    if (g_regex_match_simple("\\.(mir|ll|bc|c|h)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
-        argp_error(state, "the reduced program is .sir text, so it cannot be called '%s'", path);
-    return strcmp(path, "-") ? path : NULL;
-}
-
 static error_t parse_own(int key, char *arg, struct argp_state *state) {
     Request *request = state->input;
     if (key == KEY_OBJECTIVE)
@@ -34,7 +30,7 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
              (request->keeps_gap ? request->campaign.fault != NULL : request->least_gap > 0))
         argp_error(state, "--min-gap goes with --objective gap, and --fault does not");
     else if (key == 'o')
-        request->output = parse_output(state, arg);
+        request->output = strcmp(arg, "-") ? arg : NULL;
     else
         return parse_campaign_option(key, arg, state, &request->campaign);
     return 0;
@@ -58,21 +54,34 @@ static const Usage usage = {
     .max_files = 1,
     .own = &(const struct argp){.options = own_options, .parser = parse_own}};
 
+typedef struct {
+    const char *key, *text; /* the key is its name in JSON */
+    uint32_t before, after; /* instructions */
+} Reduced;
+
+static Reduced reduced_program(SwArena *arena, const SwInput *input, const SwProgram *program) {
+    return (Reduced){"sir", sw_print(arena, program), program_instructions(input->program),
+                     program_instructions(program)};
+}
+
+static const char *finding_text(SwArena *arena, const Finding *finding) {
+    return sw_format(arena, "%s: %s: %s", finding->allocator, finding->kind, finding->message);
+}
+
 /* `why` says what is left to see in `reduced`, and `details` says it in JSON. */
-static int report(const Options *options, const Request *request, const SwInput *input,
-                  const SwProgram *reduced, const char *why, json_t *details) {
-    const char *text = sw_print(options->arena, reduced);
-    uint32_t before = program_instructions(input->program);
-    uint32_t after = program_instructions(reduced);
+static int report(const Options *options, const Request *request, Reduced reduced, const char *why,
+                  json_t *details) {
+    const char *text = reduced.text;
     bool interrupted = caught_interrupt();
-    json_auto_t *json = json_pack("{si si so sb}", "before", before, "after", after, "sir",
-                                  cli_json_text(text), "interrupted", interrupted);
+    json_auto_t *json = json_pack("{si si so sb}", "before", reduced.before, "after", reduced.after,
+                                  reduced.key, cli_json_text(text), "interrupted", interrupted);
     json_object_update_new(json, details);
     SwError error = {0};
     bool written = (options->json && !request->output) ||
                    sw_file_write(request->output, text, strlen(text), &error);
     fprintf(stderr, "%s%u instructions reduced to %u; %s\n",
-            interrupted ? "Interrupted, at the best so far: " : "", before, after, why);
+            interrupted ? "Interrupted, at the best so far: " : "", reduced.before, reduced.after,
+            why);
     /* What its file will not take is not thrown away. */
     if (options->json)
         cli_print_json(json_incref(json));
@@ -90,10 +99,9 @@ static int reduce_failing(const Options *options, const Request *request, const 
     if (!reduce_to_failure(arena, &options->settings, &reduction, &error))
         return cli_report(reduction.blames_program ? input->path : NULL, &error);
     const Finding *finding = &reduction.finding;
-    return report(
-        options, request, input, reduction.program,
-        sw_format(arena, "%s: %s: %s", finding->allocator, finding->kind, finding->message),
-        json_pack("{so}", "finding", finding_json(finding)));
+    return report(options, request, reduced_program(arena, input, reduction.program),
+                  finding_text(arena, finding),
+                  json_pack("{so}", "finding", finding_json(finding)));
 }
 
 static int reduce_losing(const Options *options, const Request *request, const SwInput *input,
@@ -109,9 +117,36 @@ static int reduce_losing(const Options *options, const Request *request, const S
     fprintf(stderr, "At the start, %s\n", loss_text(arena, worst.allocator->name, worst.loss));
     worst = reduce_defeat(arena, worst, setup, (LeastLoss){.gap = request->least_gap},
                           request->campaign.seconds);
-    return report(options, request, input, worst.program,
+    return report(options, request, reduced_program(arena, input, worst.program),
                   loss_text(arena, worst.allocator->name, worst.loss),
                   json_pack("{so}", "gap", defeat_json(&worst)));
+}
+
+static int reduce_for_llvm(const Options *options, const Request *request) {
+    SwArena *arena = options->arena;
+    const char *path = options->files.at[0];
+    ModuleReduction done = {request->campaign.seconds, request->keeps_gap,
+                            .least_gap = request->least_gap};
+    SwError error = {0};
+    if (request->campaign.fault)
+        sw_refuse(&error, 0, "LLVM's allocators have no seeded faults");
+    if (error.status || !reduce_llvm_file(arena, &options->settings, path, &done, &error))
+        return cli_report(done.blames_file ? path : NULL, &error);
+    const char *allocator = done.keeps_gap ? done.defeat.allocator->name : done.finding.allocator;
+    const char *why = done.keeps_gap ? loss_text(arena, allocator, done.defeat.loss)
+                                     : finding_text(arena, &done.finding);
+    const char *heading = module_heading(arena, done.driver, allocator,
+                                         request->output ? request->output : "reduced.ll");
+    Reduced reduced = {"ll",
+                       sw_format(arena, "%s; %s\n%s", heading,
+                                 g_strdelimit(sw_format(arena, "%s", why), "\r\n", ' '),
+                                 done.module),
+                       done.instructions, module_instructions(done.module)};
+    json_t *details = done.keeps_gap ? defeat_json(&done.defeat) : finding_json(&done.finding);
+    if (done.keeps_gap)
+        json_object_set_new(details, "instructions", json_integer(reduced.after));
+    return report(options, request, reduced, why,
+                  json_pack("{so}", done.keeps_gap ? "gap" : "finding", details));
 }
 
 static int reduce_file(const Options *options, const Request *request) {
@@ -131,11 +166,26 @@ static int reduce_file(const Options *options, const Request *request) {
                                                                  allocators.at);
 }
 
+static bool suits_output(const char *path, bool is_llvm) {
+    if (!path || !g_regex_match_simple(is_llvm ? "\\.(mir|sir|bc|c|h)$" : "\\.(mir|ll|bc|c|h)$",
+                                       path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return true;
+    SwError error;
+    sw_refuse(&error, 0, "the reduced program is %s text, so it cannot be called '%s'",
+              is_llvm ? ".ll" : ".sir", path);
+    cli_report(NULL, &error);
+    return false;
+}
+
 int command_reduce(int argc, char **argv) {
     Request request = {.campaign.seconds = DEFAULT_SECONDS};
     Options options = parse_options(&usage, argc, argv, &request);
-    require_output(&options, request.output, ".sir");
-    int status = reduce_file(&options, &request);
+    bool is_llvm = is_for_llvm(options.arena, &options.settings);
+    int status = EXIT_REFUSED;
+    if (suits_output(request.output, is_llvm)) {
+        require_output(&options, request.output, is_llvm ? ".ll" : ".sir");
+        status = (is_llvm ? reduce_for_llvm : reduce_file)(&options, &request);
+    }
     sw_arena_free(options.arena);
     yield_to_interrupt();
     return status;

@@ -116,9 +116,15 @@ void print_results(const CampaignOptions *campaign, const Results *results) {
 }
 
 json_t *finding_json(const Finding *finding) {
-    return json_pack("{ss ss so so}", "kind", finding->kind, "judge", finding->judge, "allocator",
-                     finding->allocator[0] ? cli_json_text(finding->allocator) : json_null(),
-                     "message", cli_json_text(finding->message));
+    json_t *json =
+        json_pack("{ss ss so so}", "kind", finding->kind, "judge", finding->judge, "allocator",
+                  finding->allocator[0] ? cli_json_text(finding->allocator) : json_null(),
+                  "message", cli_json_text(finding->message));
+    if (finding->pass[0])
+        json_object_set_new(json, "pass", cli_json_text(finding->pass));
+    if (finding->function[0])
+        json_object_set_new(json, "function", cli_json_text(finding->function));
+    return json;
 }
 
 json_t *discovery_json(const Discovery *found) {
@@ -138,8 +144,8 @@ json_t *discovery_json(const Discovery *found) {
 json_t *defeat_json(const Defeat *defeat) {
     Loss loss = defeat->loss;
     return json_pack("{so si sf sf sf so}", "allocator", cli_json_text(defeat->allocator->name),
-                     "instructions", program_instructions(defeat->program), "spill_cost", loss.cost,
-                     "lower", loss.lower, "upper", loss.best, "gap",
+                     "instructions", defeat->program ? program_instructions(defeat->program) : 0,
+                     "spill_cost", loss.cost, "lower", loss.lower, "upper", loss.best, "gap",
                      loss.best > 0 ? json_real(loss_gap(loss)) : json_null());
 }
 

@@ -45,10 +45,9 @@ bool sw_is_riscv64(const char *triple) { return g_str_has_prefix(triple, "riscv6
 
 /* ---- Processes ---- */
 
-static bool start(SwArena *arena, const SwLlvmDriver *driver, SwCommand command,
-                  const char *const *options, SwProcess *run, SwError *error) {
+SwStrings sw_llvm_command(SwArena *arena, const SwLlvmDriver *driver, const char *program) {
     SwStrings argv = {0};
-    SW_PUSH(arena, argv, command.argv[0]);
+    SW_PUSH(arena, argv, program);
     SW_PUSH(arena, argv, sw_format(arena, "-mtriple=%s", driver->triple));
     bool has_abi = false;
     for (uint32_t i = 0; i < driver->flags.count; i++)
@@ -59,6 +58,16 @@ static bool start(SwArena *arena, const SwLlvmDriver *driver, SwCommand command,
     }
     for (uint32_t i = 0; i < driver->flags.count; i++)
         SW_PUSH(arena, argv, driver->flags.at[i]);
+    return argv;
+}
+
+const char *sw_llvm_probe_option(const SwLlvmAllocator *allocator) {
+    return is_fast(allocator) ? "-fast" : allocator->option;
+}
+
+static bool start(SwArena *arena, const SwLlvmDriver *driver, SwCommand command,
+                  const char *const *options, SwProcess *run, SwError *error) {
+    SwStrings argv = sw_llvm_command(arena, driver, command.argv[0]);
     for (; *options; options++)
         SW_PUSH(arena, argv, *options);
     SW_PUSH(arena, argv, NULL);
@@ -197,8 +206,7 @@ bool sw_llvm_allocate(SwArena *arena, const SwLlvmDriver *driver, SwLlvmInput in
     *run = (SwLlvmRun){.allocator = allocator->name, .pass = allocator->pass};
     if (driver->llc)
         return pair_with(arena, driver, input, allocator, NULL, run, &in_after, error);
-    return run_pipeline(arena, driver, input, is_fast(allocator) ? "-fast" : allocator->option, run,
-                        error);
+    return run_pipeline(arena, driver, input, sw_llvm_probe_option(allocator), run, error);
 }
 
 bool sw_llvm_prepare(SwArena *arena, const SwLlvmDriver *driver, SwLlvmInput input, SwLlvmRun *run,

@@ -33,6 +33,12 @@ const char *sw_llvm_triple(SwArena *arena, const char *target);
 
 bool sw_is_riscv64(const char *triple);
 
+/* `program`, with the options that llc and the probe share. */
+SwStrings sw_llvm_command(SwArena *arena, const SwLlvmDriver *driver, const char *program);
+
+/* What tells the probe to run that allocator. */
+const char *sw_llvm_probe_option(const SwLlvmAllocator *allocator);
+
 /* LLVM IR as text or bitcode, or MIR before allocation. */
 typedef struct {
     SwStream module;

@@ -78,6 +78,7 @@ bool sw_llvm_find(SwArena *arena, const char *choice, unsigned preferred, SwLlvm
     if (!version)
         return false;
     llvm->major = (unsigned)strtoul(version, NULL, 10);
+    llvm->version = version;
     if (llvm->major < OLDEST)
         return sw_refuse(
             error, 0,

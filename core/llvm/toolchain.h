@@ -8,6 +8,7 @@ typedef struct {
     unsigned major;
     const char *config; /* its llvm-config */
     const char *bindir;
+    const char *version; /* in full */
 } SwLlvm;
 
 /* `choice` is a major version or the path of an llvm-config. With NULL it is the newest installed,

@@ -49,7 +49,7 @@ const char **sw_split_allocator_names(SwArena *arena, const char *names) {
 }
 
 const char *sw_shell_word(SwArena *arena, const char *word) {
-    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./:";
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./:=+,";
     g_autofree char *quoted = g_shell_quote(word);
     return word[strspn(word, plain)] ? sw_format(arena, "%s", quoted) : word;
 }

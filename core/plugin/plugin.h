@@ -32,7 +32,7 @@ const char **sw_split_allocator_names(SwArena *arena, const char *names);
 const SwAllocator *sw_plugin_open(SwArena *arena, const char *name, const SwPluginOptions *options,
                                   SwError *error);
 
-/* `word`, quoted if a shell would take it for anything else. */
+/* `word`, quoted if a shell would take it for anything else as an argument. */
 const char *sw_shell_word(SwArena *arena, const char *word);
 
 bool sw_is_plugin(const SwAllocator *allocator);

@@ -3,6 +3,7 @@
 #include "fuzz/campaign/state.h"
 #include "fuzz/faults.h"
 #include "fuzz/interrupt.h"
+#include "fuzz/llvm/trial.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -113,7 +114,7 @@ static bool add_seeds(Campaign *campaign) {
 /* Findings of earlier runs count again for as long as they fail. */
 static bool resume(Campaign *campaign) {
     g_autoptr(GPtrArray) saved = list_folder(campaign->findings);
-    const char *prefix = sw_format(campaign->arena, "%s-", campaign->options->harness->name);
+    const char *prefix = findings_prefix(campaign);
     for (guint i = 0; i < saved->len && campaign->options->dir && !has_enough(campaign); i++) {
         const char *name = strrchr(saved->pdata[i], '/') + 1;
         if (g_str_has_prefix(name, prefix) && !g_str_has_suffix(name, ".txt") &&
@@ -132,6 +133,9 @@ static bool check_setup(Campaign *campaign) {
     set_variable(campaign, ENV_ALLOCATORS, options->allocators);
     g_autofree char *directory = g_get_current_dir();
     set_variable(campaign, ENV_DIRECTORY, directory);
+    set_variable(campaign, ENV_TOOLS, campaign->tools);
+    set_variable(campaign, ENV_LLVM,
+                 options->llvm ? driver_line(campaign->arena, options->llvm) : NULL);
     set_variable(campaign, ENV_TARGET, options->target);
     set_variable(campaign, ENV_AVOID, sw_format(campaign->arena, "%" PRIu64, options->avoid));
     set_variable(campaign, ENV_ACCEPT, sw_format(campaign->arena, "%u", options->needs.accept));
@@ -160,8 +164,11 @@ Campaign campaign_new(SwArena *arena, const CampaignOptions *options, Results *r
 }
 
 bool campaign_begin(Campaign *campaign) {
-    return find_tools(campaign) && check_setup(campaign) &&
-           store_open(campaign, campaign->options->harness->name);
+    campaign->tools = find_tools(campaign->arena, campaign->error);
+    if (!campaign->tools)
+        return false;
+    campaign->replay = path_in(campaign, campaign->tools, "replay");
+    return check_setup(campaign) && store_open(campaign, campaign->options->harness->name);
 }
 
 /* An interrupt ends the fuzzing, and a second one the tidying. Coverage is that of the code

@@ -68,8 +68,9 @@ typedef struct {
     bool no_seeds; /* leave out the built-in ones */
     bool no_coverage;
     SW_VEC(Bytes) seeds;
-    const char *allocators; /* as ENV_ALLOCATORS has them, or NULL */
-    const char *target;     /* as ENV_TARGET has it, or NULL */
+    const char *allocators;   /* as ENV_ALLOCATORS has them, or NULL */
+    const char *target;       /* as ENV_TARGET has it, or NULL */
+    const SwLlvmDriver *llvm; /* if the allocators are LLVM's; else NULL */
     /* For replay commands, the options that chose the allocators and that shaped the inputs */
     const char *allocator_words, *input_words;
     ShapeSet avoid;

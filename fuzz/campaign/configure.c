@@ -3,6 +3,7 @@
 #include "core/support/text.h"
 #include "core/target/target.h"
 #include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/llvm.h"
 #include "fuzz/campaign/replay.h"
 #include "fuzz/faults.h"
 #include "oracles/driver/allocators.h"
@@ -74,6 +75,8 @@ void describe_fuzz_shard(SwArena *arena, const SwSettings *settings, CampaignOpt
                            setting(arena, "--regs", regs_value(arena, settings->regs)),
                            setting(arena, "--target", settings->target),
                            setting(arena, "--allocator", settings->allocators),
+                           setting(arena, "--llvm", llvm_choice(arena, settings, campaign->llvm)),
+                           setting(arena, "--llc-flags", llc_flags_value(arena, settings)),
                            setting(arena, "--spill-heuristic", settings->spill_heuristic),
                            settings->no_optimism ? "--no-optimism" : NULL};
     start_command(arena, campaign, words, SW_COUNT(words));

@@ -1,12 +1,14 @@
 /* From an input that an engine saved to a reduced finding, by way of the replay program. */
 #include "core/plugin/crash.h"
+#include "fuzz/campaign/llvm.h"
 #include "fuzz/campaign/state.h"
+#include "fuzz/llvm/trial.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { REDUCE_SECONDS = 20, FIELDS = 6, SHA1_DIGITS = 40 };
+enum { REDUCE_SECONDS = 20, LLVM_REDUCE_SECONDS = 60, FIELDS = 3, SHA1_DIGITS = 40 };
 
 typedef struct {
     Discovery discovery;
@@ -18,12 +20,11 @@ typedef struct {
 } Verdict;
 
 static void read_finding(SwArena *arena, char **fields, Verdict *verdict) {
-    Finding *finding = &verdict->discovery.finding;
-    finding_set(finding, fields[0], fields[1], "%s", fields[5]);
-    finding_blame(finding, fields[2]);
-    verdict->discovery.instructions = (uint32_t)strtoul(fields[3], NULL, 10);
     gsize size = 0;
-    g_autofree guchar *bytes = g_base64_decode(fields[4], &size);
+    g_autofree guchar *finding = g_base64_decode(fields[0], &size);
+    memcpy(&verdict->discovery.finding, finding, SW_MIN(size, sizeof(Finding)));
+    verdict->discovery.instructions = (uint32_t)strtoul(fields[1], NULL, 10);
+    g_autofree guchar *bytes = g_base64_decode(fields[2], &size);
     verdict->bytes = (Bytes){(uint8_t *)sw_copy_text(arena, (char *)bytes, size), size};
 }
 
@@ -70,7 +71,8 @@ static bool identify(Campaign *campaign, const char *path, bool has_failed, Verd
     Crash crash = {.place = ""};
     if (!run_triage(campaign, path, 0, NULL, verdict))
         return false;
-    if (!verdict->fails || !strcmp(finding->kind, "crash")) {
+    if (!verdict->fails ||
+        (!strcmp(finding->kind, "crash") && strcmp(finding->judge, JUDGE_LLC) != 0)) {
         if (!run_openly(campaign, path, verdict))
             return false;
         if (sw_crash_read_report(campaign->arena, verdict->report, &crash))
@@ -95,20 +97,31 @@ static void add_comment(GString *text, const char *label, const char *comment) {
     g_string_append_printf(text, "; %s: %s\n", label, line);
 }
 
+const char *findings_prefix(const Campaign *campaign) {
+    const SwLlvmDriver *llvm = campaign->options->llvm;
+    return llvm ? sw_format(campaign->arena, "llvm%u-%.*s-", llvm->llvm.major,
+                            (int)strcspn(llvm->triple, "-"), llvm->triple)
+                : sw_format(campaign->arena, "%s-", campaign->options->harness->name);
+}
+
 /* A program carries its description as comments. Other cases must stay exactly as they are, so
  * theirs goes in a file beside them, as does a sanitizer's report. */
 static bool save(Campaign *campaign, Verdict *verdict) {
     const Harness *harness = campaign->options->harness;
     const char *fault = campaign->options->fault;
     Discovery *discovery = &verdict->discovery;
-    bool is_program = harness->input == INPUT_PROGRAM && !verdict->is_raw;
-    const char *extension =
-        harness->input == INPUT_PROGRAM && !is_program ? "bin" : harness->extension;
-    const char *stem = sw_format(campaign->arena, "%s/%s-%s%s%s", campaign->findings, harness->name,
-                                 fault ? fault : "", fault ? "-" : "", verdict->name);
+    bool takes_programs = harness->input == INPUT_PROGRAM || harness->input == INPUT_LLVM;
+    bool is_program = takes_programs && !verdict->is_raw;
+    const char *extension = takes_programs && !is_program ? "bin" : harness->extension;
+    const char *stem =
+        sw_format(campaign->arena, "%s/%s%s%s%s", campaign->findings, findings_prefix(campaign),
+                  fault ? fault : "", fault ? "-" : "", verdict->name);
     discovery->path = sw_format(campaign->arena, "%s.%s", stem, extension);
     discovery->replay = replay_command(campaign, discovery, !is_program);
-    g_autoptr(GString) notes = g_string_new(NULL);
+    const SwLlvmDriver *llvm = is_program ? campaign->options->llvm : NULL;
+    g_autoptr(GString) notes = g_string_new(
+        llvm ? module_heading(campaign->arena, llvm, discovery->finding.allocator, discovery->path)
+             : "");
     add_comment(notes, discovery->finding.kind, discovery->finding.message);
     add_comment(notes, "replay", discovery->replay);
     g_autoptr(GString) contents = g_string_new(is_program ? notes->str : "");
@@ -129,7 +142,8 @@ static bool reduce(Campaign *campaign, const char *path, Verdict *verdict) {
     Verdict reduced = {0};
     if (verdict->is_raw)
         return true;
-    if (!run_triage(campaign, path, REDUCE_SECONDS, NULL, &reduced))
+    if (!run_triage(campaign, path, campaign->options->llvm ? LLVM_REDUCE_SECONDS : REDUCE_SECONDS,
+                    NULL, &reduced))
         return false;
     if (reduced.is_raw)
         return true;
@@ -140,17 +154,36 @@ static bool reduce(Campaign *campaign, const char *path, Verdict *verdict) {
     return true;
 }
 
+/* Whether it was not known before. */
+static bool learn(Campaign *campaign, const char *name) {
+    g_autofree char *entry = g_strconcat(",", name, ",", NULL);
+    bool is_new = !strstr(campaign->known.chars, entry);
+    if (is_new)
+        sw_text_put(&campaign->known, entry);
+    return is_new;
+}
+
+/* What a failure of LLVM's stands next to may go when it is reduced, and show it to be an old one.
+ */
+static bool is_still_new(Campaign *campaign, Verdict *verdict) {
+    Signature signature = finding_signature(&verdict->discovery.finding);
+    if (!campaign->options->llvm || verdict->report || !strcmp(signature.text, verdict->name))
+        return true;
+    verdict->name = sw_format(campaign->arena, "%s", signature.text);
+    return learn(campaign, verdict->name);
+}
+
 bool examine(Campaign *campaign, const char *path, bool has_failed) {
     Verdict verdict = {.discovery = {.seconds = elapsed(campaign),
                                      .cpu_seconds = sw_children_cpu_seconds() - campaign->cpu_start,
                                      .executions = read_counter(campaign->counter)}};
     if (!identify(campaign, path, has_failed, &verdict))
         return false;
-    g_autofree char *entry = g_strconcat(",", verdict.name, ",", NULL);
-    if (!verdict.fails || strstr(campaign->known.chars, entry))
+    if (!verdict.fails || !learn(campaign, verdict.name))
         return true;
-    sw_text_put(&campaign->known, entry);
     bool well = reduce(campaign, path, &verdict);
+    if (!is_still_new(campaign, &verdict))
+        return well;
     well &= save(campaign, &verdict);
     verdict.discovery.report = well ? NULL : verdict.report;
     announce(campaign, &verdict.discovery);

@@ -5,28 +5,27 @@
 #include <string.h>
 #include <unistd.h>
 
-#define ENV_TOOLS "SPILLWAY_FUZZ_TOOLS"
-
 enum { GRACE_SECONDS = 2, LOG_TAIL = 400 };
 
 /* Beside the command in the build folder, or under libexec of an installed copy. */
-bool find_tools(Campaign *campaign) {
+const char *find_tools(SwArena *arena, SwError *error) {
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(self ? self : "");
     const char *chosen = g_getenv(ENV_TOOLS);
     const char *places[] = {"fuzz", "../libexec/spillway"};
+    const char *tools = NULL;
     for (size_t i = 0; i < SW_COUNT(places); i++) {
         g_autofree char *path = chosen ? g_canonicalize_filename(chosen, NULL)
                                        : g_canonicalize_filename(places[i], folder);
-        campaign->tools = sw_format(campaign->arena, "%s", path);
-        campaign->replay = path_in(campaign, path, "replay");
-        if (g_file_test(campaign->replay, G_FILE_TEST_IS_EXECUTABLE))
-            return true;
+        tools = sw_format(arena, "%s", path);
+        if (g_file_test(sw_format(arena, "%s/replay", tools), G_FILE_TEST_IS_EXECUTABLE))
+            return tools;
     }
-    return sw_refuse(campaign->error, 0,
-                     "the fuzzing harnesses are not in %s; 'make' builds them, and 'make install' "
-                     "installs them",
-                     campaign->tools);
+    sw_refuse(error, 0,
+              "the fuzzing harnesses are not in %s; 'make' builds them, and 'make install' "
+              "installs them",
+              tools);
+    return NULL;
 }
 
 void set_variable(Campaign *campaign, const char *name, const char *value) {

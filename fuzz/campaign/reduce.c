@@ -10,9 +10,6 @@ static bool refuse(Reduction *reduction, const char *why, SwError *error) {
     return sw_refuse(error, 0, "%s", why);
 }
 
-static const char NO_FAILURE[] = "no allocator fails on this program, so there is nothing to "
-                                 "reduce; --objective gap keeps a gap instead";
-
 /* Only the harness programs have the hooks, so one of them does the work. */
 static bool reduce_seeded(SwArena *arena, const SwSettings *settings, Reduction *reduction,
                           SwError *error) {
@@ -27,7 +24,7 @@ static bool reduce_seeded(SwArena *arena, const SwSettings *settings, Reduction 
         !reduce_input(&campaign, &input, reduction->seconds, &reduction->finding))
         return false;
     if (!input.at)
-        return refuse(reduction, NO_FAILURE, error);
+        return refuse(reduction, NOTHING_FAILS, error);
     reduction->program =
         sw_parse(arena, (char *)input.at, input.size, reduction->program->target, error);
     return reduction->program;
@@ -46,7 +43,7 @@ bool reduce_to_failure(SwArena *arena, const SwSettings *settings, Reduction *re
         .thorough = true};
     Finding *finding = &reduction->finding;
     if (judge_isolated(arena, harnesses, &failing, settings->hang_seconds, finding))
-        return refuse(reduction, NO_FAILURE, error);
+        return refuse(reduction, NOTHING_FAILS, error);
     if (!strcmp(finding->kind, KIND_NOT_STARTED))
         return refuse(reduction, finding->message, error);
     catch_interrupts();

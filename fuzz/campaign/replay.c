@@ -17,13 +17,16 @@ static const char *one_line_word(SwArena *arena, const char *word) {
     return sw_format(arena, "\"$(printf '%s')\"", format.chars);
 }
 
+const char *replay_word(SwArena *arena, const char *word) {
+    return sw_format(arena, " %s", one_line_word(arena, word));
+}
+
 const char *replay_option(SwArena *arena, const char *option, const char *value) {
     return value ? sw_format(arena, " %s %s", option, one_line_word(arena, value)) : "";
 }
 
 const char *replay_file(SwArena *arena, const char *path) {
-    return sw_format(arena, " %s",
-                     one_line_word(arena, path[0] == '-' ? sw_format(arena, "./%s", path) : path));
+    return replay_word(arena, path[0] == '-' ? sw_format(arena, "./%s", path) : path);
 }
 
 const char *replay_hang(SwArena *arena, double seconds) {
@@ -87,6 +90,13 @@ const char *replay_command(const Campaign *campaign, const Discovery *discovery,
     const CampaignOptions *options = campaign->options;
     const Finding *finding = &discovery->finding;
     const char *file = replay_file(arena, discovery->path);
+    if (options->llvm)
+        return sw_format(
+            arena, "spillway %s%s%s%s%s",
+            shows_in_check(finding) && !as_given ? "check" : "fuzz --replay", file,
+            replay_option(arena, "--allocator",
+                          finding->allocator[0] ? finding->allocator : options->allocators),
+            options->input_words, replay_hang(arena, options->hang_seconds));
     const char *target = replay_option(arena, "--target", options->target);
     if (!strcmp(finding->judge, "generator") && !as_given && !options->fault)
         return sw_format(arena, "spillway run%s%s", file, target);

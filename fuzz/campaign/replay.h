@@ -10,6 +10,8 @@
 
 /* Each result starts with a space, or is empty if there is nothing to say. */
 
+const char *replay_word(SwArena *arena, const char *word);
+
 /* Nothing for a null `value`. */
 const char *replay_option(SwArena *arena, const char *option, const char *value);
 const char *replay_file(SwArena *arena, const char *path);

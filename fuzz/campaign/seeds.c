@@ -1,5 +1,6 @@
 /* The user's files, as inputs of a harness. */
 #include "core/host/file.h"
+#include "fuzz/campaign/llvm.h"
 #include "fuzz/campaign/state.h"
 #include "fuzz/edit/draft.h"
 #include "oracles/driver/input.h"
@@ -50,8 +51,25 @@ static bool has_own_target(SwArena *arena, const Harness *harness, const char *p
     return bytes.at && is_for_own_target(harness, bytes);
 }
 
+static bool add_module(SwArena *arena, const SwSettings *settings, CampaignOptions *campaign,
+                       const char *path, size_t limit, SwError *error) {
+    const char *module = read_module(arena, settings, campaign->llvm, path, error);
+    if (!module)
+        return false;
+    if (strlen(module) <= limit) {
+        SW_PUSH(arena, campaign->seeds, (Bytes){(uint8_t *)module, strlen(module)});
+        return true;
+    }
+    SwError note;
+    sw_refuse(&note, 0, "it is left out, being over %zu bytes of LLVM IR", limit);
+    sw_tell_failure(&settings->hooks, path, &note);
+    return true;
+}
+
 static bool add_file(SwArena *arena, const SwSettings *settings, CampaignOptions *campaign,
                      const char *path, size_t limit, SwError *error) {
+    if (campaign->llvm && strchr(basename(path), '.') && !g_str_has_suffix(path, ".bin"))
+        return add_module(arena, settings, campaign, path, limit, error);
     if (is_source(campaign->harness, path) && !has_own_target(arena, campaign->harness, path)) {
         SwInput input;
         if (!sw_load_source(arena, path, settings, &input, error))

@@ -13,6 +13,10 @@
 /* Naming the functions in a report takes longer than most cases, so only a finding gets that. */
 #define QUIET_SANITIZERS "symbolize=0:quarantine_size_mb=32:malloc_context_size=0"
 
+#define NOTHING_FAILS                                                                              \
+    "no allocator fails on this program, so there is nothing to reduce; --objective gap keeps a "  \
+    "gap instead"
+
 /* In a home, the count of the cases judged. It is there from the start of a campaign. */
 #define COUNTER_FILE "executions"
 
@@ -64,7 +68,8 @@ uint64_t read_counter(const char *path);
 
 /* ---- process.c: child processes, which end when the campaign's process does ---- */
 
-bool find_tools(Campaign *campaign);
+/* The folder of the harnesses, or NULL. */
+const char *find_tools(SwArena *arena, SwError *error);
 void set_variable(Campaign *campaign, const char *name, const char *value);
 
 /* Starts `argv` in the campaign's home, with its output in `log`. */
@@ -108,6 +113,9 @@ bool afl_collect_failures(Campaign *campaign);
 bool afl_collect_queue(Campaign *campaign);
 
 /* ---- findings.c ---- */
+
+/* How the names of this campaign's findings start. */
+const char *findings_prefix(const Campaign *campaign);
 
 /* Judges the input at `path`. A new kind of failure is reduced, saved and reported. If it
  * `has_failed` elsewhere, it is a finding even if it passes here. */

@@ -6,14 +6,14 @@
  *     replay triage HARNESS FILE HANG_SECONDS REDUCE_SECONDS
  *
  * Triage judges in a child. If the case fails, it is reduced until the time is up or an
- * interrupt comes. The finding and the case go to
- * standard output, a field on each line, which needs no room on a disk. Exit 1 is a finding, and 2
- * an error. */
+ * interrupt comes. The finding, a count of instructions and the case go to standard output, on a
+ * line each, which needs no room on a disk. Exit 1 is a finding, and 2 an error. */
 #include "core/support/arena.h"
 #include "fuzz/edit/draft.h"
 #include "fuzz/faults.h"
 #include "fuzz/harness/triage.h"
 #include "fuzz/interrupt.h"
+#include "fuzz/llvm/input.h"
 
 #include <dirent.h>
 #include <glib.h>
@@ -70,10 +70,9 @@ static bool run_corpus(const Replay *replay, const char *path) {
 
 static char *case_in_base64(SwArena *arena, const Case *input) {
     Bytes bytes = input->bytes;
-    if (input->program) {
-        char *text = sw_print(arena, input->program);
+    const char *text = input->program ? sw_print(arena, input->program) : input->module;
+    if (text)
         bytes = (Bytes){(uint8_t *)text, strlen(text)};
-    }
     return g_base64_encode(bytes.at, bytes.size);
 }
 
@@ -92,8 +91,12 @@ static bool triage(const Replay *replay, char **arguments) {
     if (reduce_seconds > 0)
         reduce_failure(arena, replay->harness, &input, &finding, hang_seconds, reduce_seconds);
     g_autofree char *encoded = case_in_base64(arena, &input);
-    printf("%s\n%s\n%s\n%u\n%s\n%s", finding.judge, finding.kind, finding.allocator,
-           input.program ? program_instructions(input.program) : 0, encoded, finding.message);
+    g_autofree char *verdict = g_base64_encode((const guchar *)&finding, sizeof finding);
+    printf("%s\n%u\n%s", verdict,
+           input.program  ? program_instructions(input.program)
+           : input.module ? module_instructions(input.module)
+                          : 0,
+           encoded);
     fflush(stdout);
     return false;
 }

@@ -5,6 +5,7 @@
 #include "fuzz/gen/vectors.h"
 #include "fuzz/gen/wide.h"
 #include "fuzz/harness/reference.h"
+#include "fuzz/llvm/input.h"
 
 #include <string.h>
 #include <strings.h>
@@ -19,6 +20,7 @@ const Harness harnesses[] = {
     {"dimacs", judge_dimacs, "col", INPUT_BYTES, false},
     {"gap", judge_gap, "sir", INPUT_PROGRAM, false},
     {"interchange", judge_interchange, "sir", INPUT_PROGRAM, true},
+    {"llvm", judge_llvm, "ll", INPUT_LLVM, false},
     {"moves", judge_moves, "bin", INPUT_BYTES, false},
     {"parser", judge_parser, "sir", INPUT_SIR, false},
     {0},
@@ -108,7 +110,22 @@ static bool is_starved(const SwProgram *program) {
            (count[SW_FLOAT] && count[SW_FLOAT] < GEN_MIN_REGS);
 }
 
+/* Under an engine the allocators take turns. LLVM may decline what the generator made. */
+static Case decode_module(SwArena *arena, const Setup *setup, Bytes bytes) {
+    uint32_t turn = bytes.size ? bytes.at[bytes.size / 2] : 0;
+    uint32_t count = setup->thorough ? setup->servers.count : 1;
+    Case input = {.bytes = bytes,
+                  .module = module_of_input(arena, setup->llvm, bytes),
+                  .servers = SW_NEW(arena, SwLlvmServer *, count + 1),
+                  .may_refuse = !setup->thorough || !is_module_text(bytes)};
+    for (uint32_t i = 0; i < count; i++)
+        input.servers[i] = &setup->servers.at[(turn + i) % setup->servers.count];
+    return input;
+}
+
 Case harness_decode(SwArena *arena, const Harness *harness, const Setup *setup, Bytes bytes) {
+    if (harness->input == INPUT_LLVM)
+        return decode_module(arena, setup, bytes);
     Case input = {.bytes = bytes, .trial.max_steps = THOROUGH_STEPS, .thorough = setup->thorough};
     if (harness->input != INPUT_PROGRAM)
         return input;
@@ -176,6 +193,10 @@ static bool mutate_as_sir(SwArena *arena, Bytes *bytes, size_t capacity, Random 
 bool harness_mutate(SwArena *arena, const Harness *harness, const Setup *setup, Bytes *bytes,
                     size_t capacity, uint64_t seed) {
     Random random = {seed};
+    if (harness->input == INPUT_LLVM) {
+        mutate_module_input(arena, setup->llvm, bytes, capacity, &random);
+        return true;
+    }
     if (harness->input != INPUT_PROGRAM)
         return harness->input == INPUT_SIR && mutate_as_sir(arena, bytes, capacity, &random);
     const SwProgram *program = from_text(arena, harness, setup, *bytes);

@@ -11,14 +11,18 @@ typedef struct {
     Bytes bytes;
     const SwProgram *program; /* for INPUT_PROGRAM */
     Trial trial;
+    /* For INPUT_LLVM */
+    const char *module;
+    SwLlvmServer **servers; /* ending with NULL */
     bool thorough;
     bool may_refuse; /* the program is not known to fit its registers */
 } Case;
 
 typedef enum {
     INPUT_BYTES,
-    INPUT_SIR,    /* any text, best if it is nearly `.sir` */
-    INPUT_PROGRAM /* the text of a valid program, or else genes for the generator */
+    INPUT_SIR,     /* any text, best if it is nearly `.sir` */
+    INPUT_PROGRAM, /* the text of a valid program, or else genes for the generator */
+    INPUT_LLVM     /* likewise for a module of LLVM IR */
 } InputKind;
 
 /* Returns true if all is well. */
@@ -36,7 +40,7 @@ typedef struct {
 extern const Harness harnesses[];
 
 HarnessJudge judge_allocators, judge_bound, judge_checker, judge_dimacs, judge_gap,
-    judge_interchange, judge_moves, judge_parser;
+    judge_interchange, judge_llvm, judge_moves, judge_parser;
 
 /* The part of judge_checker for functions that cannot be run as SW64 code. */
 HarnessJudge judge_checker_on_data;

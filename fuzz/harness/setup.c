@@ -7,7 +7,9 @@
 #include "core/target/target.h"
 #include "fuzz/gen/generate.h"
 #include "fuzz/harness/triage.h"
+#include "fuzz/llvm/trial.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -104,6 +106,17 @@ static bool read_allocators(SwArena *arena, const char *names, Setup *setup, SwE
     return true;
 }
 
+/* Whoever runs a case keeps the time. */
+static bool read_servers(SwArena *arena, const char *names, Setup *setup, SwError *error) {
+    for (const char **name = sw_split_allocator_names(arena, names); *name; name++) {
+        if (!sw_llvm_allocator(*name))
+            return sw_refuse(error, 0, "LLVM has no allocator '%s'", *name);
+        SW_PUSH(arena, setup->servers,
+                (SwLlvmServer){setup->llvm, sw_llvm_allocator(*name), .seconds = INFINITY});
+    }
+    return setup->servers.count || sw_refuse(error, 0, "no allocator is named");
+}
+
 static bool read_regs(const char *text, Setup *setup, SwError *error) {
     for (SwClass cls = 0; cls < SW_CLASSES; cls++) {
         char *end = NULL;
@@ -129,6 +142,9 @@ bool setup_inputs_from_environment(SwArena *arena, Setup *setup, SwError *error)
     const char *regs = getenv(ENV_REGS);
     const char *avoid = getenv(ENV_AVOID);
     const char *accept = getenv(ENV_ACCEPT);
+    const char *llvm = getenv(ENV_LLVM);
+    if (llvm)
+        return (setup->llvm = parse_driver(arena, llvm, error)) != NULL;
     setup->needs.accept = accept ? (SwWideShapes)strtoul(accept, NULL, 10) : 0;
     setup->avoid = avoid ? strtoull(avoid, NULL, 10) : 0;
     return (!target || read_target(arena, target, setup, error)) &&
@@ -137,6 +153,8 @@ bool setup_inputs_from_environment(SwArena *arena, Setup *setup, SwError *error)
 
 bool setup_from_environment(SwArena *arena, Setup *setup, SwError *error) {
     const char *allocators = getenv(ENV_ALLOCATORS);
-    return setup_inputs_from_environment(arena, setup, error) &&
-           (!allocators || read_allocators(arena, allocators, setup, error));
+    if (!setup_inputs_from_environment(arena, setup, error))
+        return false;
+    return setup->llvm ? read_servers(arena, allocators ? allocators : "", setup, error)
+                       : !allocators || read_allocators(arena, allocators, setup, error);
 }

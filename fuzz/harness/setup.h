@@ -3,6 +3,7 @@
 #ifndef SW_FUZZ_SETUP_H
 #define SW_FUZZ_SETUP_H
 
+#include "core/llvm/server.h"
 #include "core/plugin/plugin.h"
 
 #define ENV_HARNESS "SPILLWAY_HARNESS"       /* for AFL++'s mutator, which serves them all */
@@ -12,6 +13,8 @@
 #define ENV_DIRECTORY "SPILLWAY_DIRECTORY"   /* that paths are relative to, and plug-ins run in */
 #define ENV_AVOID "SPILLWAY_AVOID"           /* a ShapeSet, in decimal */
 #define ENV_ACCEPT "SPILLWAY_ACCEPT"         /* the SwWideShapes, likewise */
+#define ENV_LLVM "SPILLWAY_LLVM"             /* from driver_line, if the allocators are LLVM's */
+#define ENV_TOOLS "SPILLWAY_FUZZ_TOOLS"      /* the folder of the harnesses */
 #define ENV_COUNTER "SPILLWAY_COUNTER"       /* a file whose first 8 bytes count the cases */
 #define ENV_KNOWN "SPILLWAY_KNOWN"           /* signatures to pass over, each between commas */
 
@@ -22,6 +25,8 @@ typedef struct {
     const SwTarget *target;               /* NULL for the SW1600 */
     ShapeSet avoid;                       /* what some allocator declares unsupported */
     SwPluginNeeds needs;
+    const SwLlvmDriver *llvm;     /* NULL unless the allocators are LLVM's */
+    SW_VEC(SwLlvmServer) servers; /* then one for each, in place of `allocators` */
 } Setup;
 
 bool setup_from_environment(SwArena *arena, Setup *setup, SwError *error);

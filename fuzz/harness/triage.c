@@ -3,8 +3,10 @@
 #include "core/host/child.h"
 #include "core/plugin/crash.h"
 #include "core/support/arena.h"
+#include "fuzz/llvm/reduce.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -122,8 +124,33 @@ static Limits search_limits(const Finding *finding, double hang_seconds) {
     return (Limits){hang_seconds / (hangs ? 20 : 1), CASE_MEMORY_MIB / (grows ? 16 : 1)};
 }
 
+/* LLVM runs in a process of its own already. Without llvm-reduce, the case stays as it is. */
+static void reduce_in_llvm(SwArena *arena, const Harness *harness, Case *input, Finding *finding,
+                           double hang_seconds, double seconds) {
+    SwLlvmServer **blamed = input->servers;
+    while (*blamed && (*blamed)->allocator != sw_llvm_allocator(finding->allocator))
+        blamed++;
+    if (!*blamed || !getenv(ENV_TOOLS))
+        return;
+    ModuleReducer reducer = {(*blamed)->driver, getenv(ENV_TOOLS), seconds};
+    Finding last = *finding;
+    Case reduced = *input;
+    reduced.servers = blamed;
+    reduced.module =
+        reduce_failing_module(arena, reducer, input->bytes,
+                              search_limits(finding, hang_seconds).seconds, &last, &(SwError){0});
+    if (reduced.module && !judge_isolated(arena, harness, &reduced, hang_seconds, &last)) {
+        *input = reduced;
+        *finding = last;
+    }
+}
+
 void reduce_failure(SwArena *arena, const Harness *harness, Case *input, Finding *finding,
                     double hang_seconds, double seconds) {
+    if (input->module) {
+        reduce_in_llvm(arena, harness, input, finding, hang_seconds, seconds);
+        return;
+    }
     Triage search = {arena,
                      harness,
                      *input,

@@ -104,7 +104,7 @@ bool sw_choose_runnable_allocators(SwArena *arena, const SwSettings *settings, S
         if (sw_llvm_allocator_named(arena, chosen->at[i]->name))
             return sw_refuse(error, 0,
                              "%s answers only for the program that LLVM was given, so it cannot "
-                             "be fuzzed, and its cases cannot be reduced",
+                             "be tried on others",
                              chosen->at[i]->name);
     return true;
 }

@@ -7,6 +7,9 @@
 #include "oracles/evaluate.h"
 #include "oracles/llvm/judge.h"
 
+/* The machine of LLVM's that the file is for, or NULL. */
+const char *sw_llvm_triple_of(SwArena *arena, const char *path, const SwSettings *settings);
+
 /* Whether this file of C, C++, LLVM IR or MIR is for one of LLVM's machines. */
 bool sw_goes_to_llvm(SwArena *arena, const char *path, const SwSettings *settings);
 

@@ -45,8 +45,7 @@ static const char *own_triple(SwArena *arena, const char *path) {
     return text && text->triple && *text->triple ? sw_format(arena, "%s", text->triple) : NULL;
 }
 
-/* NULL if the file is not for LLVM. */
-static const char *triple_of(SwArena *arena, const char *path, const SwSettings *settings) {
+const char *sw_llvm_triple_of(SwArena *arena, const char *path, const SwSettings *settings) {
     if (settings->target)
         return sw_llvm_triple(arena, settings->target);
     bool is_mir = sw_is_mir_path(path);
@@ -56,11 +55,12 @@ static const char *triple_of(SwArena *arena, const char *path, const SwSettings 
 }
 
 bool sw_goes_to_llvm(SwArena *arena, const char *path, const SwSettings *settings) {
-    return sw_is_mir_path(path) || triple_of(arena, path, settings);
+    return sw_is_mir_path(path) || sw_llvm_triple_of(arena, path, settings);
 }
 
 void sw_prepare_to_check(SwArena *arena, SwStrings paths, SwSettings *settings) {
-    const char *triple = settings->allocators ? NULL : triple_of(arena, paths.at[0], settings);
+    const char *triple =
+        settings->allocators ? NULL : sw_llvm_triple_of(arena, paths.at[0], settings);
     settings->need = SW_NEED_NONE;
     if (triple && !sw_is_riscv64(triple))
         settings->allocators = sw_llvm_allocators->name;
@@ -263,7 +263,7 @@ static bool find_source(const LlvmLoad *load, SwLlvmRun *source) {
 SwProgram *sw_load_llvm(SwArena *arena, const char *path, const SwSettings *settings,
                         SwError *error) {
     LlvmLoad load = {.arena = arena, .settings = settings, .error = error};
-    if (!begin(&load, path, triple_of(arena, path, settings)))
+    if (!begin(&load, path, sw_llvm_triple_of(arena, path, settings)))
         return NULL;
     for (const char **name = allocator_names(arena, settings); *name; name++) {
         const SwAllocator *allocator = sw_llvm_allocator_named(arena, *name);
@@ -279,7 +279,8 @@ SwProgram *sw_load_llvm_pair(SwArena *arena, const char *before, const char *aft
                              const SwSettings *settings, const char **culprit, SwError *error) {
     LlvmLoad load = {.arena = arena, .settings = settings, .error = error};
     const char *extension = strrchr(before, '.');
-    const char *triple = triple_of(arena, sw_is_mir_path(before) ? before : after, settings);
+    const char *triple =
+        sw_llvm_triple_of(arena, sw_is_mir_path(before) ? before : after, settings);
     bool in_after = !triple && !sw_is_mir_path(before);
     bool loaded = false;
     if (extension && !g_ascii_strcasecmp(extension, ".sir"))

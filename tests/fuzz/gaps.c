@@ -95,9 +95,9 @@ Test(gaps, a_search_that_weighed_nothing_denies_nothing) {
     assert_contains(outcome.out, "Nothing is known");
 }
 
-Test(gaps, llvms_allocators_are_neither_reduced_nor_fuzzed) {
+Test(gaps, llvms_allocators_are_not_tried_on_our_programs) {
     const char *source = test_file("f.c", "long f(long a, long b) { return a * b; }\n");
-    const char *const allocators[] = {"llvm-greedy", "briggs,LLVM-basic", "./after.mir"};
+    const char *const allocators[] = {"briggs,LLVM-basic", "./after.mir"};
     for (size_t i = 0; i < SW_COUNT(allocators); i++) {
         const char *name = allocators[i];
         Outcome outcomes[] = {

@@ -92,7 +92,8 @@ static uint32_t replay_folder(const char *kind, const Harness *harness, bool tho
 Test(regressions, every_saved_case_passes) {
     uint32_t count = 0;
     for (const Harness *harness = harnesses; harness->name; harness++)
-        count += replay_folder("regressions", harness, true);
+        if (harness->input != INPUT_LLVM) /* those name their LLVM: see llvm.c */
+            count += replay_folder("regressions", harness, true);
     cr_assert_gt(count, 0);
 }
 

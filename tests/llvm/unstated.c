@@ -69,7 +69,7 @@ Test(llvm_unstated, a_pair_around_vsetvli_insertion_is_refused) {
 
 Test(llvm_unstated, greedy_loses_the_output_of_asm_goto) {
     Outcome outcome = SPILLWAY("check", "--target", "x86_64", "--llvm", "22", "--llc-flags=-O3",
-                               "corpus/regressions/llvm/asm_goto_spill.c");
+                               "corpus/llvm/asm_goto_spill.c");
     assert_status(outcome, 1);
     assert_contains(outcome.err, "function add_41: greedy");
 }

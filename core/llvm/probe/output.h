@@ -1,4 +1,4 @@
-// The records of protocol.h, on standard output.
+// The records of protocol.h, on a stream.
 #ifndef SW_LLVM_PROBE_OUTPUT_H
 #define SW_LLVM_PROBE_OUTPUT_H
 
@@ -29,11 +29,13 @@ struct Record {
 
 class Output {
   public:
+    explicit Output(raw_ostream &out) : out(out) {}
+
     // Returns its number among the records of its kind.
     uint32_t write(SwProbeKind kind, StringRef payload) {
         SwProbeHeader header = {kind, static_cast<uint32_t>(payload.size())};
-        outs().write(reinterpret_cast<const char *>(&header), sizeof header) << payload;
-        outs().write_zeros(-header.bytes % 4);
+        out.write(reinterpret_cast<const char *>(&header), sizeof header) << payload;
+        out.write_zeros(-header.bytes % 4);
         return counts[kind]++;
     }
 
@@ -44,7 +46,10 @@ class Output {
         return entry->second;
     }
 
+    void flush() { out.flush(); }
+
   private:
+    raw_ostream &out;
     StringMap<uint32_t> texts;
     uint32_t counts[SW_PROBE_FINISHED + 1] = {};
 };

@@ -66,6 +66,8 @@ class Pipeline : public legacy::PassManagerBase {
         manager.add(new Observer([&](MachineFunction &fn) { recorder.finish(fn.getFunction()); }));
         manager.add(createFreeMachineFunctionPass());
         manager.run(module);
+        for (Pass *unused : drop_begin(passes, end))
+            delete unused;
     }
 
   private:

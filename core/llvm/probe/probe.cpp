@@ -4,6 +4,8 @@
 //     probe [LLC'S OPTIONS] -mtriple=T [-fast] FILE.ll   runs llc's pipeline at -O2, or at -O0
 //     probe [LLC'S OPTIONS] -mtriple=T -mir FILE         runs it from the allocator on
 //     probe [LLC'S OPTIONS] -mtriple=T -mir FILE AFTER   runs nothing, and writes the pair
+//     probe [LLC'S OPTIONS] -mtriple=T [-fast] -serve -  takes modules, each ended by a NUL, and
+//                                                        answers each with a line of base64
 #include "core/llvm/probe/pipeline.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -15,9 +17,12 @@
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/InitializePasses.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/Base64.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/TargetSelect.h>
+
+#include <iostream>
 
 namespace probe {
 namespace {
@@ -26,7 +31,7 @@ const codegen::RegisterCodeGenFlags llc_flags;
 cl::list<std::string> paths(cl::Positional, cl::OneOrMore);
 cl::opt<std::string> triple_name("mtriple", cl::Required);
 cl::opt<unsigned> level("O", cl::Prefix, cl::ZeroOrMore, cl::init(2));
-cl::opt<bool> fast("fast"), mir("mir"), to_allocator("to-allocator");
+cl::opt<bool> fast("fast"), mir("mir"), to_allocator("to-allocator"), serves("serve");
 
 [[noreturn]] void fail(const Twine &message) {
     outs().flush();
@@ -58,11 +63,18 @@ struct Diagnostics : DiagnosticHandler {
     }
 };
 
-// A file, and the machine that it is compiled for. Nothing is freed: the process is about to end.
+// A file, and the machine that it is compiled for. The context frees the module, and the pipeline
+// the functions.
 struct Unit {
     Module *module = nullptr;
     CodeGenMachine *machine = nullptr;
     MachineModuleInfoWrapperPass *functions = nullptr;
+
+    Unit(MemoryBufferRef text, LLVMContext &context) {
+        SMDiagnostic diagnostic;
+        module = parseIR(text, diagnostic, context).release();
+        prepare("<stdin>", diagnostic);
+    }
 
     Unit(const std::string &path, LLVMContext &context) {
         SMDiagnostic diagnostic;
@@ -73,6 +85,12 @@ struct Unit {
                   : mir  ? nullptr
                          : parseIRFile(path, diagnostic, context))
                      .release();
+        prepare(path, diagnostic);
+        if (parser && parser->parseMachineFunctions(*module, functions->getMMI()))
+            fail(path + ":0: error: it is not valid MIR");
+    }
+
+    void prepare(const std::string &path, const SMDiagnostic &diagnostic) {
         if (!module)
             fail(diagnostic);
         choose_machine();
@@ -81,29 +99,35 @@ struct Unit {
         if (verifyModule(*module, &out))
             fail(path + ":0: error: " + out.str());
         functions = new MachineModuleInfoWrapperPass(machine);
-        if (parser && parser->parseMachineFunctions(*module, functions->getMMI()))
-            fail(path + ":0: error: it is not valid MIR");
     }
 
     static void set_attributes(Function &fn) {
         codegen::setFunctionAttributes(codegen::getCPUStr(), codegen::getFeaturesStr(), fn);
     }
 
-    // The module's own triple stands if it names the same architecture.
-    void choose_machine() {
-        Triple triple(Triple::normalize(triple_name));
-        if (Triple own(module->getTargetTriple()); own.getArch() == triple.getArch())
-            triple = own;
+    CodeGenMachine *new_machine(const Triple &triple) const {
         std::string cause;
         const Target *target = TargetRegistry::lookupTarget(spelt(triple), cause);
         if (!target)
             fail("error: it has no target for " + triple_name);
-        machine = static_cast<CodeGenMachine *>(target->createTargetMachine(
+        return static_cast<CodeGenMachine *>(target->createTargetMachine(
             spelt(triple), codegen::getCPUStr(), codegen::getFeaturesStr(),
             codegen::InitTargetOptionsFromCodeGenFlags(triple), codegen::getExplicitRelocModel(),
             codegen::getExplicitCodeModel() ? codegen::getExplicitCodeModel()
                                             : module->getCodeModel(),
             fast ? OptLevel::None : OptLevel(std::clamp<unsigned>(level, 1, 3))));
+    }
+
+    // The module's own triple stands if it names the same architecture. A machine takes longer to
+    // set up than a small function to compile, so a server keeps it.
+    void choose_machine() {
+        static std::map<std::string, CodeGenMachine *> kept;
+        Triple triple(Triple::normalize(triple_name));
+        if (Triple own(module->getTargetTriple()); own.getArch() == triple.getArch())
+            triple = own;
+        int model = module->getCodeModel() ? int(*module->getCodeModel()) : -1;
+        CodeGenMachine *&entry = kept[triple.str() + " " + std::to_string(model)];
+        machine = entry = serves && entry ? entry : new_machine(triple);
         module->setTargetTriple(spelt(triple));
         module->setDataLayout(machine->createDataLayout());
         for (Function &fn : *module)
@@ -124,6 +148,23 @@ void compile(const Unit &unit, Recorder &recorder) {
                                           unit.functions))
         fail("error: the target cannot generate code");
     pipeline.run(*unit.module, recorder, mir, to_allocator);
+}
+
+void serve() {
+    std::ios::sync_with_stdio(false);
+    for (std::string text; std::getline(std::cin, text, '\0');) {
+        std::string records;
+        raw_string_ostream out(records);
+        Recorder recorder(out, false);
+        LLVMContext context;
+        context.setDiagnosticHandler(std::make_unique<Diagnostics>(recorder));
+        Unit unit(MemoryBufferRef(text, "<stdin>"), context);
+        recorder.list(*unit.module);
+        compile(unit, recorder);
+        // The dot keeps the line from being blank.
+        outs() << '.' << encodeBase64(out.str()) << '\n';
+        outs().flush();
+    }
 }
 
 bool has_virtual_registers(const MachineFunction &fn) {
@@ -199,7 +240,11 @@ int main(int argc, char **argv) {
     using namespace probe;
     initialise();
     cl::ParseCommandLineOptions(argc, argv);
-    Recorder recorder(paths.size() > 1);
+    if (serves) {
+        serve();
+        std::_Exit(0);
+    }
+    Recorder recorder(outs(), paths.size() > 1);
     LLVMContext context;
     context.setDiagnosticHandler(std::make_unique<Diagnostics>(recorder));
     Unit unit(paths[0], context);

@@ -11,7 +11,7 @@ namespace probe {
 
 class Recorder {
   public:
-    explicit Recorder(bool with_fixtures) : with_fixtures(with_fixtures) {}
+    Recorder(raw_ostream &out, bool with_fixtures) : output(out), with_fixtures(with_fixtures) {}
 
     void list(const Module &module) {
         for (const Function &fn : module)
@@ -54,7 +54,7 @@ class Recorder {
 
     void finish(const Function &fn) {
         output.write(SW_PROBE_FINISHED, Record().add(SwProbeFinished{name_of(fn), failure}).bytes);
-        outs().flush();
+        output.flush();
         failure = NONE;
     }
 

@@ -1,5 +1,7 @@
 /* For x86-64. The greedy allocators of LLVM 19 and 22 spill the output of this `asm goto` only on
- * the path that falls through, and reload it on the path that jumps. It should exit with 0. */
+ * the path that falls through, and reload it on the path that jumps. It should exit with 0.
+ * replay: spillway check FILE --llvm 22 --target x86_64
+ */
 #define CLOBBER_ALL(text)                                                                          \
     __asm__ volatile(text ::                                                                       \
                          : "rax", "rbx", "rcx", "rdx", "rsi", "rdi", "rbp", "r8", "r9", "r10",     \
