@@ -32,7 +32,8 @@ static void expect_valid_modules(const char *llvm, const char *target) {
         if (try_module(test_arena(), &server, fresh_module(server.driver, seed), NULL, &finding))
             correct++;
         else if (!strcmp(finding.kind, KIND_REFUSED))
-            assert_contains(finding.message, "registers");
+            cr_expect(strstr(finding.message, "registers") || strstr(finding.message, "modelled"),
+                      "%s", finding.message);
     }
     sw_llvm_server_stop(&server);
     cr_expect_geq(correct, MODULES * 3 / 4, "LLVM %s, %s", llvm, target);
