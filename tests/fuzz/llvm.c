@@ -268,4 +268,35 @@ static void replay_each(const char *folder, int status) {
 
 Test(llvm_campaign, the_faults_of_llvm_are_still_found) { replay_each("corpus/llvm", 1); }
 
+static int status_when_run(const char *path, const char *level) {
+    const char *text = test_read(path);
+    const char *triple = strstr(text, "triple = \"") + strlen("triple = \"");
+    const char *arch = sw_copy_text(test_arena(), triple, strcspn(triple, "-"));
+    const char *object = test_path("case.o");
+    const char *program = test_path("case");
+    assert_status(
+        RUN("llc-22", level, "-relocation-model=pic", "-filetype=obj", path, "-o", object), 0);
+    assert_status(
+        RUN(sw_format(test_arena(), "%s-linux-gnu-g++", arch), "-static", object, "-o", program),
+        0);
+    return RUN(sw_format(test_arena(), "qemu-%s", arch), program).status;
+}
+
+Test(llvm_campaign, the_miscompiles_go_wrong_when_they_run) {
+    g_autoptr(GPtrArray) paths = list_folder("corpus/llvm");
+    uint32_t ran = 0;
+    for (guint i = 0; i < paths->len; i++) {
+        const char *claim = strstr(test_read(paths->pdata[i]), "\n; wrong with ");
+        char wrong[32];
+        char right[32];
+        if (!claim)
+            continue;
+        cr_assert_eq(sscanf(claim, " ; wrong with %31[^,], right with %31s", wrong, right), 2);
+        cr_expect_neq(status_when_run(paths->pdata[i], wrong), 0, "%s", (char *)paths->pdata[i]);
+        cr_expect_eq(status_when_run(paths->pdata[i], right), 0, "%s", (char *)paths->pdata[i]);
+        ran++;
+    }
+    cr_assert_gt(ran, 0);
+}
+
 Test(llvm_campaign, the_false_alarms_stay_mended) { replay_each("corpus/regressions/llvm", 0); }

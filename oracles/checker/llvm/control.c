@@ -8,7 +8,7 @@
  * they were the first time and the slots as they are now. C gives a variable that has changed since
  * no certain value, so one that may have is taken as undefined. */
 typedef struct {
-    uint32_t at;           /* in the source */
+    uint32_t at, block;    /* in the source */
     uint32_t continuation; /* the trace's block after it */
     bool *reaches;         /* by block: whether its start can come after the call */
     uint32_t *saved_at; /* by value: lanes for a copy of it, CHANGED, or SW_NONE if it is unused */
@@ -66,6 +66,7 @@ static Setjmp survey_setjmp(const Walk *walk, uint32_t number, uint32_t at) {
     SwDecoder *decoder = walk->decoder;
     const SwLlvmCode *code = walk->source;
     Setjmp setjmp = {.at = at,
+                     .block = number,
                      .reaches = SW_NEW(decoder->arena, bool, code->head->block_count),
                      .saved_at = sw_new_ids(decoder->arena, code->head->value_count),
                      .saved_lanes = sw_take_space(&decoder->source, 64 * decoder->set_words),
@@ -131,6 +132,10 @@ static void save_or_restore(const Walk *walk, const Setjmp *setjmp, bool saving)
     }
 }
 
+static bool may_follow(const Setjmp *setjmp, uint32_t block, uint32_t at) {
+    return setjmp->reaches[block] || (block == setjmp->block && at > setjmp->at);
+}
+
 static void leave_by_longjmp(Walk *walk, uint32_t at) {
     SwTrace *trace = &walk->decoder->trace;
     for (uint32_t i = 0; i < walk->setjmps.count; i++) {
@@ -139,13 +144,20 @@ static void leave_by_longjmp(Walk *walk, uint32_t at) {
             save_or_restore(walk, each, true);
             split_block(trace);
             each->continuation = trace->blocks.count - 1;
-        } else if (each->reaches[walk->number] ||
-                   (each->at < at && each->at >= walk->source->blocks[walk->number].first_inst)) {
+        } else if (may_follow(each, walk->number, at)) {
             SW_PUSH(trace->arena, each->edges, trace->edges.count);
             sw_trace_edge(trace, SW_NONE);
             split_block(trace);
         }
     }
+}
+
+/* A jump back to one setjmp abandons those that ran after it. */
+static void abandon(const Walk *walk, const Setjmp *setjmp) {
+    for (uint32_t id = 0; id < walk->source->head->value_count; id++)
+        if (setjmp->saved_at[id] < CHANGED)
+            sw_step_on(walk->decoder, SW_STEP_UNDEFINE,
+                       sw_run_of(setjmp->saved_at[id], walk->source->values[id].bytes), 0);
 }
 
 static void return_again(const Walk *walk, const Setjmp *setjmp) {
@@ -154,6 +166,11 @@ static void return_again(const Walk *walk, const Setjmp *setjmp) {
         trace->edges.at[setjmp->edges.at[i]].to = trace->blocks.count;
     sw_trace_block(trace);
     save_or_restore(walk, setjmp, false);
+    for (const Setjmp *other = walk->setjmps.at; other < walk->setjmps.at + walk->setjmps.count;
+         other++)
+        if (may_follow(setjmp, other->block, other->at) &&
+            !may_follow(other, setjmp->block, setjmp->at))
+            abandon(walk, other);
     sw_trace_edge(trace, setjmp->continuation);
 }
 
