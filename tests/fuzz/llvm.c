@@ -126,6 +126,14 @@ Test(llvm_search, impossible_assembly_is_no_finding) {
     }
 }
 
+Test(llvm_search, a_slot_that_may_be_undefined_is_refused_and_not_called_wrong) {
+    const char *module = "corpus/regressions/llvm/undefined_in_a_slot.ll";
+    const char *const sides[] = {test_path("before.mir"), test_path("after.mir")};
+    assert_status(RUN("llc-22", "-stop-before=stack-slot-coloring", module, "-o", sides[0]), 0);
+    assert_status(RUN("llc-22", "-stop-after=stack-slot-coloring", module, "-o", sides[1]), 0);
+    expect_refusal(SPILLWAY("verify", "--llvm=22", sides[0], sides[1]), "value is undefined");
+}
+
 /* ---- Reports ---- */
 
 static uint32_t count_lines(const char *text) {

@@ -60,6 +60,16 @@ static bool check(SwDecoder how, uint32_t *culprit, SwError *error) {
     return error->status == SW_FINDING && attempt(how, &other_culprit, &other);
 }
 
+/* LLVM leaves a KILL with no result in place of the spill of an undefined value. From there on some
+ * slot is free, and the code does not say which. */
+static bool has_dropped_spill(const SwLlvmCode *code) {
+    for (const SwProbeInst *inst = code->insts; inst < code->insts + code->head->inst_count; inst++)
+        if (inst->role == SW_PROBE_KILL && inst->operand_count == 1 &&
+            (sw_llvm_operands(code, inst)->flags & SW_PROBE_USE))
+            return true;
+    return false;
+}
+
 bool sw_check_llvm_stage(SwArena *arena, const SwLlvmDump *dump, const SwLlvmStage *stage,
                          const SwProbeInst **culprit, SwError *error) {
     SwDecoder how = {.arena = arena, .dump = dump, .stage = stage, .with_marks = true};
@@ -82,6 +92,9 @@ bool sw_check_llvm_stage(SwArena *arena, const SwLlvmDump *dump, const SwLlvmSta
         *error = unmarked;
         at = unmarked_at;
     }
+    if (stage->pass == SW_PROBE_SLOT_COLORING && error->status == SW_FINDING &&
+        !strcmp(error->rule, "value") && has_dropped_spill(&stage->before))
+        sw_refuse(error, 0, "a slot is overwritten, and may be the one whose value is undefined");
     *culprit = at == SW_NONE ? NULL : &stage->after.insts[at];
     return false;
 }
