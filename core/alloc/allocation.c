@@ -44,7 +44,7 @@ SwAllocation *sw_run_allocator(SwArena *arena, const SwAllocator *allocator,
         return NULL;
     SwFunction *plain = sw_copy(arena, fn, 1, sizeof *fn);
     SwProblem eased = *problem;
-    plain->details = NULL;
+    plain->details = sw_heeds_classes(allocator) ? fn->details : NULL;
     eased.function = plain;
     SwAllocation *allocation = allocator->allocate(allocator, arena, &eased, error);
     if (!allocation || sw_keeps_to_classes(fn, allocation))

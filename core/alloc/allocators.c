@@ -1,5 +1,6 @@
 /* The table of built-in heuristic allocators. */
 #include "core/alloc/briggs/briggs.h"
+#include "core/alloc/common.h"
 #include "core/alloc/split/split.h"
 #include "core/alloc/swcc/swcc.h"
 
@@ -14,3 +15,5 @@ const SwAllocator *sw_allocator_find(const char *name) {
             return *allocator;
     return NULL;
 }
+
+bool sw_heeds_classes(const SwAllocator *allocator) { return allocator == &sw_split; }

@@ -15,6 +15,9 @@ bool sw_refuse_inst(const SwFunction *fn, uint32_t at, SwError *error);
 SwAllocation *sw_run_allocator(SwArena *arena, const SwAllocator *allocator,
                                const SwProblem *problem, SwError *error);
 
+/* Whether it looks at an operand's narrow class, and keeps to it where that costs nothing. */
+bool sw_heeds_classes(const SwAllocator *allocator);
+
 /* Spill slots for whole variables. */
 typedef struct {
     SwLoc *of_var; /* meaningful for the spilled variables */

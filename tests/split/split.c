@@ -1,5 +1,7 @@
 #include "core/alloc/split/split.h"
 
+#include "core/alloc/split/plan.h"
+#include "core/ir/prices.h"
 #include "core/support/min_cut.h"
 #include "core/support/text.h"
 #include "fuzz/gen/generate.h"
@@ -15,11 +17,15 @@ static SwCost cost_of(const SwProblem *problem) {
     return judged.cost;
 }
 
+static SwProblem problem_with(const char *body, uint8_t regs) {
+    return problem_of(
+        test_function(sw_format(test_arena(), "function @f {\nentry:\n%s\nret\n}\n", body)), regs);
+}
+
 static void assert_costs(const char *body, uint8_t regs, double expected) {
-    const char *text = sw_format(test_arena(), "function @f {\nentry:\n%s\nret\n}\n", body);
-    SwProblem problem = problem_of(test_function(text), regs);
+    SwProblem problem = problem_with(body, regs);
     double found = sw_cost_value(&problem, cost_of(&problem).spill_cost);
-    cr_assert_float_eq(found, expected, 1e-3, "%g for\n%s", found, text);
+    cr_assert_float_eq(found, expected, 1e-3, "%g for\n%s", found, body);
 }
 
 #define MAKE(name) "%" #name " = opaque \"make\"\n"
@@ -59,6 +65,79 @@ Test(split, a_value_is_loaded_once_for_two_registers) {
     assert_costs(MAKE(a) PRESSURE "opaque \"use\" %a:$0, %a:$1\n", 2, 5);
 }
 
+#define CASE(name) name ":\n" USE("%a") "br end\n"
+#define RARE_USES(usual)                                                                           \
+    MAKE(a)                                                                                        \
+    PRESSURE "opaque.br \"b\" fan weight 1, end weight " #usual "\nfan:\n"                         \
+             "opaque.br \"b\" p, q, r, end\n" CASE("p") CASE("q") CASE("r") "end:"
+
+Test(split, a_price_on_size_buys_one_load_in_place_of_three) {
+    SwProblem problem = problem_with(RARE_USES(1), 2);
+    cr_assert_eq(cost_of(&problem).loads, 3);
+    sw_set_prices(test_arena(), &problem, (SwPrices){400, 100, 20, 20, .size = 50});
+    SwCost cost = cost_of(&problem);
+    cr_assert_eq(cost.loads, 1);
+    cr_assert_float_eq(sw_cost_value(&problem, cost.spill_cost), 1 + 4 * 0.5 + 2 * 0.5, 1e-3);
+}
+
+Test(split, cold_code_gets_few_instructions_by_default) {
+    SwProblem problem = problem_with(RARE_USES(500), 2);
+    cr_assert_eq(cost_of(&problem).loads, 1);
+}
+
+/* Blocks in one loop, each of which changes one of many values. */
+static const char *crowded_loop(uint32_t blocks, uint32_t values) {
+    Random random = {1};
+    SwText text = sw_text_new(test_arena());
+    for (uint32_t i = 0; i < values; i++)
+        sw_text_printf(&text, "%%v%u = opaque \"make\"\n", i);
+    for (uint32_t i = 0; i < blocks; i++) {
+        uint32_t changed = random_below(&random, values);
+        sw_text_printf(&text, "br b%u\nb%u:\n%%v%u = addl %%v%u, %%v%u\n", i, i, changed, changed,
+                       random_below(&random, values));
+    }
+    sw_text_put(&text, "bne %v0, b0, out\nout:\n");
+    for (uint32_t i = 0; i < values; i++)
+        sw_text_printf(&text, "opaque \"use\" %%v%u\n", i);
+    return text.chars;
+}
+
+Test(split, hopeless_values_get_no_segments) {
+    enum { BLOCKS = 300, VALUES = 300 };
+    SwProblem problem = problem_with(crowded_loop(BLOCKS, VALUES), 8);
+    SwPlan plan = {
+        .arena = test_arena(), .problem = &problem, .fn = problem.function, .regs = problem.regs};
+    sw_survey_ways(&plan);
+    cr_assert(sw_cut_segments(&plan, &(SwError){0}));
+    cr_assert_lt(plan.segments.count, BLOCKS * VALUES / 10);
+}
+
+static void add_gap(const SwProblem *problem, double *cost, double *lower) {
+    SwBound bound = bound_of(problem, unhurried);
+    if (bound.kind == SW_BOUND_INTERVAL)
+        return;
+    *cost += sw_cost_value(problem, cost_of(problem).spill_cost);
+    *lower += sw_cost_value(problem, bound.lower);
+}
+
+Test(split, is_near_the_optimum_among_hopeless_values) {
+    double cost = 0;
+    double lower = 0;
+    SwProblem problem = problem_with(crowded_loop(30, 40), 5);
+    add_gap(&problem, &cost, &lower);
+    cr_assert(lower > 0 && cost <= 1.02 * lower, "%g against %g", cost, lower);
+}
+
+Test(split, is_correct_among_hopeless_values_of_every_shape) {
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        GenOptions options = {
+            .target = &sw_sw1600, .regs = {{5, 5}}, .pressure = 40, .instructions = 400};
+        SwProblem problem = problem_of(
+            sw_program_function(generate_from_seed(test_arena(), &options, seed), "main"), 5);
+        cr_assert_gt(cost_of(&problem).loads, 0);
+    }
+}
+
 Test(split, is_near_the_optimum_on_generated_programs) {
     double cost = 0;
     double lower = 0;
@@ -67,13 +146,9 @@ Test(split, is_near_the_optimum_on_generated_programs) {
             .target = &sw_sw1600, .regs = {{8, 8}}, .pressure = 8, .instructions = 60};
         SwProgram *program = generate_from_seed(test_arena(), &options, seed);
         SwProblem problem = problem_of(sw_program_function(program, "main"), 8);
-        SwBound bound = bound_of(&problem, unhurried);
-        if (bound.kind == SW_BOUND_INTERVAL)
-            continue;
-        cost += sw_cost_value(&problem, cost_of(&problem).spill_cost);
-        lower += sw_cost_value(&problem, bound.lower);
+        add_gap(&problem, &cost, &lower);
     }
-    cr_assert(lower > 0 && cost <= 1.05 * lower, "%g against %g", cost, lower);
+    cr_assert(lower > 0 && cost <= 1.03 * lower, "%g against %g", cost, lower);
 }
 
 enum { NODES = 7, ARCS = 12 };

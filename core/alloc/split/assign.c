@@ -42,22 +42,18 @@ typedef struct {
     SwRegSet loaded; /* from slots; `loaded_value` is valid for these */
 } InstAssignment;
 
-static SwRegSet narrow(SwRegSet regs, SwRegSet better) {
-    return regs & better ? regs & better : regs;
-}
-
 /* The segment's hint if possible; else the register that stays clear of other hints for longest. */
 static SwReg pick(Assigner *assigner, uint32_t id, SwRegSet forbidden, SwRegSet avoid) {
     enum { LOOK_AHEAD = 64 }; /* points; a limit keeps the pass linear in long blocks */
     const SwSegment *segment = &assigner->segments[id];
     SwRegSet regs = assigner->plan->regs &
                     sw_class_regs(sw_segment_class(assigner->plan, segment)) & ~forbidden;
-    regs = narrow(regs, ~avoid);
+    regs = sw_narrow(regs, ~avoid);
     if (sw_has_reg(regs, segment->hint))
         return segment->hint;
     uint32_t first = segment->from - segment->lead;
     for (uint32_t point = first; point < segment->to && point < first + LOOK_AHEAD; point++)
-        regs = narrow(regs, ~assigner->hinted[point]);
+        regs = sw_narrow(regs, ~assigner->hinted[point]);
     assigner->stuck |= !regs;
     return regs ? sw_first_reg(regs) : 0;
 }
@@ -352,7 +348,7 @@ static SwSlots find_slots(const SwPlan *plan) {
         SwSpan *extent = &extents[segment->value];
         if (!plan->segments.at[segment->head].stored)
             continue;
-        extent->start = extent->end ? extent->start : segment->from;
+        extent->start = extent->end ? SW_MIN(extent->start, segment->from) : segment->from;
         extent->end = SW_MAX(extent->end, segment->to + 1);
     }
     return sw_pack_slots(plan->arena, extents, plan->fn->var_count);

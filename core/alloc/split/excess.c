@@ -78,7 +78,8 @@ void sw_set_resident(SwSpillProblem *spill, SwSpillSegment *seg, bool resident) 
     int change = seg->resident - resident;
     for (uint32_t point = seg->low; change && point < seg->high; point++) {
         int32_t *residual = &spill->points.at[point].residual;
-        spill->full[point / 64] ^= (uint64_t)(!*residual || !(*residual + change)) << point % 64;
+        spill->full[point / 64] ^= (uint64_t)((*residual <= 0) != (*residual + change <= 0))
+                                   << point % 64;
         *residual += change;
     }
     seg->resident = resident;

@@ -1,232 +1,155 @@
-/* Gives one register hint to each connected component of a live range's resident segments. Those
- * that cross calls choose first, then those that span blocks, the most frequent first, then the
- * local ones in program order. If no register is free throughout a component, each of its intervals
- * within a block gets a hint of its own. */
-#include "core/alloc/split/plan.h"
+/* Gives one register hint to each piece of a live range. Those that cross calls choose first, then
+ * those that span blocks, the most frequent first, then the local ones in program order. A piece
+ * with no register free throughout is split into parts, which have a hint each. */
+#include "core/alloc/split/hints.h"
 
 #include "core/support/heap.h"
-#include "core/support/union_find.h"
-
-/* A move that is saved if `segment` is in the register of segment `other`, or else in `reg`. */
-typedef struct {
-    uint32_t segment, other;
-    SwReg reg;
-    uint64_t frequency;
-} Affinity;
-
-typedef struct {
-    SwPlan *plan;
-    SwRegSet *taken;     /* by point */
-    uint32_t *interval;  /* by segment: the first of its run of resident segments */
-    uint32_t *component; /* by segment; a union-find forest */
-    SwLists members;     /* by piece */
-    SW_VEC(Affinity) affinities;
-    SwLists affinities_of; /* affinities, by segment */
-    SwRegSet fixed;        /* the registers of fixed operands */
-} Hinter;
 
 /* More than any sum of frequencies, so that crossing a call decides the order first. */
 #define CALL_PRIORITY 1e30
 
-static uint32_t first_point(const SwSegment *segment) { return segment->from - segment->lead; }
-
-static uint32_t end_point(const SwSegment *segment) {
-    return segment->resident ? segment->to : segment->from;
+static SwRegMap new_map(const SwPlan *plan) {
+    return (SwRegMap){SW_NEW(plan->arena, SwRegSet, plan->point_count),
+                      SW_NEW(plan->arena, SwRegSet, plan->fn->block_count),
+                      SW_NEW(plan->arena, SwRegSet, plan->fn->block_count)};
 }
 
-static void add_affinity(Hinter *hinter, uint32_t segment, uint32_t other, SwReg reg,
-                         uint64_t frequency) {
-    SW_PUSH(hinter->plan->arena, hinter->affinities,
-            (Affinity){segment, other, reg, frequency + 1});
+static void mark(const SwRegMap *map, const SwSegment *segment, SwRegSet regs) {
+    SwSpan span = sw_held_span(segment);
+    if (span.start < span.end)
+        map->anywhere[segment->block] |= regs;
+    if (sw_passes_through(segment))
+        map->throughout[segment->block] |= regs;
+    else
+        for (uint32_t point = span.start; point < span.end; point++)
+            map->at[point] |= regs;
 }
 
-/* The segment whose register a source is read from, if there is one. */
-static uint32_t source_of(const SwPlan *plan, uint32_t operand) {
-    const SwSegment *segment = &plan->segments.at[plan->segment_of[operand]];
-    return plan->segments.at[segment->previous].resident ? segment->previous
-                                                         : plan->segment_of[operand];
+static SwRegSet class_regs(const SwPlan *plan, SwList segments) {
+    return plan->regs & sw_class_regs(sw_segment_class(plan, &plan->segments.at[segments.at[0]]));
 }
 
-static void scan_inst(Hinter *hinter, uint32_t block, uint32_t at) {
-    const SwPlan *plan = hinter->plan;
-    const SwInst *inst = &plan->fn->insts[at];
-    uint64_t frequency = plan->problem->frequencies.blocks[block];
-    uint32_t first_use = inst->first_operand + inst->def_count;
-    uint32_t point = sw_read_point(block, at);
-    hinter->taken[point + 1] = inst->clobbers;
-    for (uint32_t id = inst->first_operand; id < first_use + inst->use_count; id++) {
-        const SwOperand *operand = &plan->fn->operands[id];
-        if (sw_is_fixed(operand)) {
-            hinter->taken[point + (id < first_use)] |= sw_reg_bit(operand->reg);
-            hinter->taken[point] |= operand->early ? sw_reg_bit(operand->reg) : 0;
-            hinter->fixed |= sw_reg_bit(operand->reg);
-            add_affinity(hinter, id < first_use ? plan->segment_of[id] : source_of(plan, id),
-                         SW_NONE, operand->reg, frequency);
-        } else if (operand->tied) {
-            add_affinity(hinter, plan->segment_of[id],
-                         source_of(plan, first_use + operand->tied - 1), SW_NO_REG, frequency);
-        }
-    }
-    if (sw_op_is(inst->op, SW_IS_COPY) && plan->segment_of[first_use] != SW_NONE)
-        add_affinity(hinter, plan->segment_of[inst->first_operand], source_of(plan, first_use),
-                     SW_NO_REG, frequency);
-}
-
-static void join_components(Hinter *hinter) {
-    const SwPlan *plan = hinter->plan;
-    const SwSegment *segments = plan->segments.at;
-    for (uint32_t id = 0; id < plan->segments.count; id++) {
-        uint32_t previous = segments[id].previous;
-        hinter->interval[id] =
-            previous != SW_NONE && segments[previous].resident ? hinter->interval[previous] : id;
-        hinter->component[id] = hinter->interval[id];
-    }
-    for (uint32_t n = 0; n < plan->links.count; n++) {
-        const SwSegmentLink *link = &plan->links.at[n];
-        if (!segments[link->from].resident || !segments[link->to].resident)
-            continue;
-        if (sw_link_is_copy(plan, link)) {
-            add_affinity(hinter, link->from, link->to, SW_NO_REG, sw_link_frequency(plan, link));
-        } else {
-            uint32_t a = sw_find(hinter->component, link->from);
-            uint32_t b = sw_find(hinter->component, link->to);
-            hinter->component[SW_MAX(a, b)] = SW_MIN(a, b);
-        }
-    }
-    uint32_t count = plan->segments.count;
-    SwPairs pairs = {SW_NEW_RAW(plan->arena, SwPair, count), 0, count};
-    for (uint32_t id = 0; id < count; id++)
-        if (segments[id].resident || segments[id].lead || hinter->interval[id] != id)
-            pairs.at[pairs.count++] = (SwPair){sw_find(hinter->component, id), id};
-    hinter->members = sw_group(plan->arena, &pairs, count);
-}
-
-static void index_affinities(Hinter *hinter) {
-    SwPairs ends = {0};
-    for (uint32_t i = 0; i < hinter->affinities.count; i++) {
-        const Affinity *affinity = &hinter->affinities.at[i];
-        SW_PUSH(hinter->plan->arena, ends, (SwPair){affinity->segment, i});
-        if (affinity->other != SW_NONE)
-            SW_PUSH(hinter->plan->arena, ends, (SwPair){affinity->other, i});
-    }
-    hinter->affinities_of = sw_group(hinter->plan->arena, &ends, hinter->plan->segments.count);
-}
-
-static SwRegSet free_regs(const Hinter *hinter, SwList members) {
-    const SwPlan *plan = hinter->plan;
+static SwRegSet free_regs(const SwHinter *hinter, SwList segments) {
     SwRegSet taken = 0;
-    for (uint32_t i = 0; i < members.count; i++) {
-        const SwSegment *segment = &plan->segments.at[members.at[i]];
-        for (uint32_t point = first_point(segment), end = end_point(segment); point < end; point++)
-            taken |= hinter->taken[point];
-    }
-    return plan->regs & sw_class_regs(sw_segment_class(plan, &plan->segments.at[members.at[0]])) &
-           ~taken;
+    for (uint32_t i = 0; i < segments.count; i++)
+        taken |= sw_regs_along(&hinter->taken, &hinter->plan->segments.at[segments.at[i]]);
+    return class_regs(hinter->plan, segments) & ~taken;
 }
 
-/* The register that saves most moves; or else a caller-saved one that no operand is fixed to. */
-static SwReg best_reg(const Hinter *hinter, SwList members, SwRegSet free, SwReg previous) {
+/* The moves that each register would save a piece. */
+typedef struct {
+    SwRegSet free, voted;
+    float savings[SW_REGS]; /* of those in `voted` */
+    SwReg best;
+} Ballot;
+
+static void vote(Ballot *ballot, SwReg reg, float saving) {
+    if (!sw_has_reg(ballot->free, reg))
+        return;
+    ballot->savings[reg] = (sw_has_reg(ballot->voted, reg) ? ballot->savings[reg] : 0) + saving;
+    ballot->voted |= sw_reg_bit(reg);
+    if (ballot->best == SW_NO_REG || ballot->savings[reg] > ballot->savings[ballot->best])
+        ballot->best = reg;
+}
+
+/* The one of `free` that saves most moves, or SW_NO_REG if none saves any. */
+static SwReg favourite(const SwHinter *hinter, SwList segments, SwList links, SwRegSet free) {
     const SwPlan *plan = hinter->plan;
-    uint64_t saved[SW_REGS];
-    SwRegSet candidates = 0;
-    SwReg best = SW_NO_REG;
-    for (uint32_t i = 0; i < members.count; i++) {
-        SwList affinities_of = sw_list(&hinter->affinities_of, members.at[i]);
-        for (uint32_t j = 0; j < affinities_of.count; j++) {
-            const Affinity *affinity = &hinter->affinities.at[affinities_of.at[j]];
+    Ballot ballot; /* not zeroed, for the sake of its array */
+    ballot.free = free, ballot.voted = 0, ballot.best = SW_NO_REG;
+    for (uint32_t i = 0; i < segments.count; i++) {
+        SwList affinities = sw_list(&hinter->affinities_of, segments.at[i]);
+        for (uint32_t j = 0; j < affinities.count; j++) {
+            const SwAffinity *affinity = &hinter->affinities.at[affinities.at[j]];
             uint32_t partner =
-                affinity->segment == members.at[i] ? affinity->other : affinity->segment;
-            SwReg reg = partner == SW_NONE ? affinity->reg : plan->segments.at[partner].hint;
-            if (!sw_has_reg(free, reg))
-                continue;
-            saved[reg] = (sw_has_reg(candidates, reg) ? saved[reg] : 0) + affinity->frequency;
-            candidates |= sw_reg_bit(reg);
-            best = best == SW_NO_REG || saved[reg] > saved[best] ? reg : best;
+                affinity->segment == segments.at[i] ? affinity->other : affinity->segment;
+            vote(&ballot, partner == SW_NONE ? affinity->reg : plan->segments.at[partner].hint,
+                 affinity->saving);
         }
     }
-    if (sw_has_reg(free, previous))
-        return previous;
-    if (best != SW_NO_REG)
-        return best;
-    SwRegSet cheap = free & plan->fn->program->target->call_clobbers;
-    free = cheap ? cheap : free;
-    return sw_first_reg(free & ~hinter->fixed ? free & ~hinter->fixed : free);
+    for (uint32_t i = 0; i < links.count; i++) {
+        const SwSegmentLink *link = &plan->links.at[links.at[i]];
+        SwReg from = plan->segments.at[link->from].hint;
+        vote(&ballot, from == SW_NO_REG ? plan->segments.at[link->to].hint : from,
+             sw_move_saving(plan, plan->ways[link->edge].frequency));
+    }
+    return ballot.best;
 }
 
-static SwReg set_hint(const Hinter *hinter, SwList members, SwReg previous) {
-    SwReg reg = best_reg(hinter, members, free_regs(hinter, members), previous);
-    for (uint32_t i = 0; reg != SW_NO_REG && i < members.count; i++) {
-        SwSegment *segment = &hinter->plan->segments.at[members.at[i]];
+/* With no favourite, it takes a caller-saved register that no operand is fixed to. Returns false if
+ * no register is free. */
+static bool set_hint(const SwHinter *hinter, SwList segments, SwList links) {
+    SwRegSet free = free_regs(hinter, segments);
+    if (!free)
+        return false;
+    free = sw_narrow(free, ~hinter->shunned[hinter->piece_of[segments.at[0]]]);
+    SwReg reg = favourite(hinter, segments, links, free);
+    if (reg == SW_NO_REG)
+        reg = sw_first_reg(sw_narrow(
+            sw_narrow(free, hinter->plan->fn->program->target->call_clobbers), ~hinter->fixed));
+    for (uint32_t i = 0; i < segments.count; i++) {
+        SwSegment *segment = &hinter->plan->segments.at[segments.at[i]];
         segment->hint = reg;
-        for (uint32_t point = first_point(segment), end = end_point(segment); point < end; point++)
-            hinter->taken[point] |= sw_reg_bit(reg);
+        mark(&hinter->taken, segment, sw_reg_bit(reg));
     }
-    return reg;
+    return true;
 }
 
-/* The members are in rising order, so those of one interval are contiguous. */
-static void hint_component(const Hinter *hinter, uint32_t component) {
-    SwList members = sw_list(&hinter->members, component);
-    if (set_hint(hinter, members, SW_NO_REG) != SW_NO_REG)
+static bool is_local(const SwPlan *plan, SwList segments) {
+    const SwSegment *first = &plan->segments.at[segments.at[0]];
+    const SwSegment *last = &plan->segments.at[segments.at[segments.count - 1]];
+    return first->start != SW_FROM_ENTRY && last->end != SW_TO_EXIT && first->block == last->block;
+}
+
+static void hint_piece(SwHinter *hinter, uint32_t piece) {
+    SwList segments = sw_list(&hinter->segments_of, piece);
+    if (set_hint(hinter, segments, (SwList){0}) || is_local(hinter->plan, segments))
         return;
-    SwReg previous = SW_NO_REG;
-    for (uint32_t first = 0, end = 0; first < members.count; first = end) {
-        while (end < members.count &&
-               hinter->interval[members.at[end]] == hinter->interval[members.at[first]])
-            end++;
-        SwReg reg = set_hint(hinter, (SwList){members.at + first, end - first}, previous);
-        previous = reg == SW_NO_REG ? previous : reg;
-    }
+    SW_SCRATCH(scratch, hinter->plan->arena);
+    SwParts parts = sw_split_piece(scratch, hinter, piece, class_regs(hinter->plan, segments));
+    for (uint32_t i = 0; i < parts.segments.key_count; i++)
+        set_hint(hinter, sw_list(&parts.segments, i), sw_list(&parts.links, i));
 }
 
-/* Lower is earlier; 0 is for the local components, which are taken in program order. */
-static double priority(const Hinter *hinter, SwList members) {
+/* Lower is earlier; 0 is for the local pieces, which are taken in program order. */
+static double priority(const SwHinter *hinter, SwList segments) {
     const SwPlan *plan = hinter->plan;
-    const SwSegment *first = &plan->segments.at[members.at[0]];
-    bool local = first->start != SW_FROM_ENTRY &&
-                 plan->segments.at[members.at[members.count - 1]].end != SW_TO_EXIT &&
-                 first->block == plan->segments.at[members.at[members.count - 1]].block;
-    SwRegSet clobbered = plan->fn->program->target->call_clobbers;
-    bool crosses_call = !(free_regs(hinter, members) & clobbered);
-    if (local && !crosses_call)
+    bool crosses_call = !(free_regs(hinter, segments) & plan->fn->program->target->call_clobbers);
+    if (!crosses_call && is_local(plan, segments))
         return 0;
-    double weight = 1;
-    for (uint32_t i = 0; i < members.count; i++) {
-        const SwSegment *segment = &plan->segments.at[members.at[i]];
-        weight += (double)sw_segment_frequency(plan, segment) *
-                  (end_point(segment) - first_point(segment));
+    double weight = 0;
+    for (uint32_t i = 0; i < segments.count; i++) {
+        const SwSegment *segment = &plan->segments.at[segments.at[i]];
+        SwSpan span = sw_held_span(segment);
+        weight += (double)sw_move_saving(plan, (float)sw_segment_frequency(plan, segment)) *
+                  (span.end - span.start);
     }
-    return crosses_call ? -CALL_PRIORITY * weight : -weight;
+    return (crosses_call ? -CALL_PRIORITY : -1) * (weight + 1);
+}
+
+static SwRegSet *by_point(const SwFunction *fn, const SwRegMap *map) {
+    for (uint32_t block = 0; block < fn->block_count; block++)
+        for (uint32_t point = sw_entry_point(fn, block); point < sw_exit_point(fn, block); point++)
+            map->at[point] |= map->throughout[block];
+    return map->at;
 }
 
 SwRegSet *sw_choose_hints(SwPlan *plan) {
-    const SwFunction *fn = plan->fn;
-    uint32_t count = plan->segments.count;
-    Hinter hinter = {.plan = plan,
-                     .taken = SW_NEW(plan->arena, SwRegSet, plan->point_count),
-                     .interval = SW_NEW_RAW(plan->arena, uint32_t, count),
-                     .component = SW_NEW_RAW(plan->arena, uint32_t, count)};
-    for (uint32_t block = 0; block < fn->block_count; block++)
-        for (uint32_t at = fn->blocks[block].first_inst; at < sw_block_end(&fn->blocks[block]);
-             at++)
-            scan_inst(&hinter, block, at);
-    join_components(&hinter);
-    index_affinities(&hinter);
+    SwHinter hinter = {.plan = plan, .taken = new_map(plan)};
+    sw_find_pieces(&hinter);
+    sw_find_affinities(&hinter);
     SwHeap queue = {0};
     SwIds locals = {0};
-    for (uint32_t component = 0; component < count; component++) {
-        const SwSegment *first = &plan->segments.at[component];
-        if (hinter.component[component] != component || (!first->resident && !first->lead))
-            continue;
-        double key = priority(&hinter, sw_list(&hinter.members, component));
+    for (uint32_t piece = 0; piece < hinter.segments_of.key_count; piece++) {
+        double key = priority(&hinter, sw_list(&hinter.segments_of, piece));
         if (key < 0)
-            sw_heap_push(plan->arena, &queue, key, component);
+            sw_heap_push(plan->arena, &queue, key, piece);
         else
-            SW_PUSH(plan->arena, locals, component);
+            SW_PUSH(plan->arena, locals, piece);
     }
     while (queue.count)
-        hint_component(&hinter, sw_heap_pop(&queue).id);
+        hint_piece(&hinter, sw_heap_pop(&queue).id);
     for (uint32_t i = 0; i < locals.count; i++)
-        hint_component(&hinter, locals.at[i]);
-    return hinter.taken;
+        hint_piece(&hinter, locals.at[i]);
+    return by_point(plan->fn, &hinter.taken);
 }

@@ -8,7 +8,9 @@
 typedef enum { SW_FROM_ENTRY, SW_FROM_DEF, SW_FROM_USE } SwSegmentStart;
 typedef enum { SW_TO_NOTHING, SW_TO_USE, SW_TO_EXIT } SwSegmentEnd;
 
-/* The part of a live range from one definition, use or block boundary to the next. */
+/* The part of a live range from one definition, use or block boundary to the next. All the blocks
+ * in which a value is hopeless share one barred segment, which spans them and follows the blocks'
+ * own. */
 typedef struct {
     SwVar value;
     uint32_t block;
@@ -19,7 +21,7 @@ typedef struct {
     uint8_t end;       /* SwSegmentEnd */
     uint8_t lead;      /* points before `from` at which its first operand needs the register */
     bool resident;     /* it stays in a register throughout; else it is in none */
-    bool barred;       /* a vector's that crosses a call, and so can never be resident */
+    bool barred;       /* it can never be resident, as when a vector crosses a call */
     bool stored;       /* of a head: the value's slot is valid throughout the chain */
     SwReg hint;
     SwReg entry_reg, exit_reg;
@@ -31,14 +33,27 @@ typedef struct {
     uint32_t from, to, edge;
 } SwSegmentLink;
 
+enum { SW_FORWARD, SW_BACKWARD, SW_DIRECTIONS };
+
+/* What is known of a control-flow edge. */
+typedef struct {
+    float frequency;
+    float shares[SW_DIRECTIONS]; /* of the runs that leave its source, and that enter its target */
+    bool goes_back;
+    bool is_tangled; /* it is one of many from its source, and one of many to its target */
+} SwWay;
+
 typedef struct {
     SwArena *arena;
     const SwProblem *problem;
     const SwFunction *fn;
     SwCfg cfg;
     SwWebs webs;
-    uint64_t *entries;   /* by block: its frequency, less that of its back edges */
-    uint32_t *remat_def; /* by value: its rematerialisable definition, or SW_NONE */
+    double size;                /* the price of an instruction, beyond that of its runs */
+    float load_size, move_size; /* that price, as so many runs of a load and of a move */
+    SwWay *ways;                /* by edge */
+    uint64_t *entries;          /* by block: its frequency, less that of its back edges */
+    uint32_t *remat_def;        /* by value: its rematerialisable definition, or SW_NONE */
     SW_VEC(SwSegment) segments;
     uint32_t *first_segment;     /* by block, and one more; a block's entry segments come first */
     uint32_t *segment_of;        /* by operand: the one that starts there; SW_NONE if coalesced */
@@ -57,6 +72,16 @@ static inline uint32_t sw_entry_point(const SwFunction *fn, uint32_t block) {
 /* The instruction's write point is the next. */
 static inline uint32_t sw_read_point(uint32_t block, uint32_t inst) { return 2 * inst + block + 1; }
 
+/* The first point past the block. */
+static inline uint32_t sw_exit_point(const SwFunction *fn, uint32_t block) {
+    return sw_read_point(block, sw_block_end(&fn->blocks[block]));
+}
+
+/* Those of `regs` that are in `better`, unless none is. */
+static inline SwRegSet sw_narrow(SwRegSet regs, SwRegSet better) {
+    return regs & better ? regs & better : regs;
+}
+
 static inline SwClass sw_segment_class(const SwPlan *plan, const SwSegment *segment) {
     return plan->fn->vars[segment->value].cls;
 }
@@ -65,17 +90,8 @@ static inline uint64_t sw_segment_frequency(const SwPlan *plan, const SwSegment 
     return plan->problem->frequencies.blocks[segment->block];
 }
 
-static inline uint64_t sw_link_frequency(const SwPlan *plan, const SwSegmentLink *link) {
-    return plan->problem->frequencies.edges[link->edge];
-}
-
 static inline bool sw_link_is_copy(const SwPlan *plan, const SwSegmentLink *link) {
     return plan->segments.at[link->from].value != plan->segments.at[link->to].value;
-}
-
-static inline bool sw_is_back_edge(const SwPlan *plan, uint32_t edge) {
-    return plan->cfg.place[plan->fn->edges[edge].to] <=
-           plan->cfg.place[plan->cfg.preds.edge_from[edge]];
 }
 
 /* Whether it is a copy within one web, and so is deleted. */
@@ -94,7 +110,14 @@ SwFixed sw_fixed_at(const SwFunction *fn, const SwInst *inst);
 /* Whether some result is tied to source number `use`. */
 bool sw_is_tied_source(const SwFunction *fn, const SwInst *inst, uint32_t use);
 
-/* Fills in everything up to `point_count`, with every live segment resident. */
+/* Fills in `cfg`, the prices, `ways` and `entries`. */
+void sw_survey_ways(SwPlan *plan);
+
+/* By item of the liveness: whether the variable passes through the block with no hope of a
+ * register. NULL if too few do to matter. */
+const bool *sw_find_hopeless(const SwPlan *plan, const SwLiveness *liveness);
+
+/* Fills in the rest up to `point_count`, with every live segment resident. */
 bool sw_cut_segments(SwPlan *plan, SwError *error);
 
 /* By class and point: the registers that the operands leave for segments, with every callee-saved

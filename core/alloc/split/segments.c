@@ -5,7 +5,9 @@
 typedef struct {
     SwPlan *plan;
     SwLiveness liveness;
-    uint32_t *open; /* by value: its latest segment */
+    uint32_t *open;     /* by value: its latest segment */
+    const bool *absent; /* by item of the liveness; or NULL */
+    uint32_t *away;     /* by value: the segment for the blocks that it is absent from */
     uint32_t block;
     uint32_t *past_call; /* by block: the point after the latest call that has been passed */
 } Cutter;
@@ -65,6 +67,11 @@ static void cut_at_results(Cutter *cutter, const SwInst *inst, uint32_t point) {
     }
 }
 
+/* `item` points into the liveness. */
+static bool is_absent(const Cutter *cutter, const SwVar *item) {
+    return cutter->absent && cutter->absent[item - cutter->liveness.in.items];
+}
+
 static void cut_block(Cutter *cutter) {
     SwPlan *plan = cutter->plan;
     const SwFunction *fn = plan->fn;
@@ -76,7 +83,8 @@ static void cut_block(Cutter *cutter) {
         if (plan->webs.live_param[i])
             open_segment(cutter, fn->edge_vars[i], SW_FROM_ENTRY, entry, 0);
     for (uint32_t i = 0; i < live_in.count; i++)
-        open_segment(cutter, live_in.at[i], SW_FROM_ENTRY, entry, 0);
+        if (!is_absent(cutter, live_in.at + i))
+            open_segment(cutter, live_in.at[i], SW_FROM_ENTRY, entry, 0);
     for (uint32_t at = block->first_inst; at < sw_block_end(block); at++) {
         const SwInst *inst = &fn->insts[at];
         if (sw_op_is(inst->op, SW_IS_COPY) && sw_inst_is_copy(fn, inst) &&
@@ -89,12 +97,43 @@ static void cut_block(Cutter *cutter) {
     }
 }
 
-static void link_value(Cutter *cutter, SwVar var, uint32_t to, uint32_t edge) {
+static void note_absence(Cutter *cutter, SwVar var, uint32_t block) {
     SwPlan *plan = cutter->plan;
-    uint32_t from = cutter->open[plan->webs.of_var[var]];
-    close_segment(cutter, &plan->segments.at[from], SW_TO_EXIT,
-                  sw_read_point(cutter->block, sw_block_end(&plan->fn->blocks[cutter->block])));
-    SW_PUSH(plan->arena, plan->links, (SwSegmentLink){from, to, edge});
+    uint32_t *away = &cutter->away[plan->webs.of_var[var]];
+    if (*away == SW_NONE) {
+        *away = open_segment(cutter, var, SW_FROM_ENTRY, sw_entry_point(plan->fn, block), 0);
+        plan->segments.at[*away].block = block;
+        plan->segments.at[*away].end = SW_TO_EXIT;
+        plan->segments.at[*away].barred = true;
+        plan->segments.at[*away].entry_reg = SW_NO_REG;
+    }
+    plan->segments.at[*away].to = sw_exit_point(plan->fn, block);
+}
+
+static void cut_absences(Cutter *cutter) {
+    cutter->away = sw_new_ids(cutter->plan->arena, cutter->plan->fn->var_count);
+    for (uint32_t block = 0; block < cutter->plan->fn->block_count; block++) {
+        SwList live_in = sw_list(&cutter->liveness.in, block);
+        for (uint32_t i = 0; i < live_in.count; i++)
+            if (is_absent(cutter, live_in.at + i))
+                note_absence(cutter, live_in.at[i], block);
+    }
+}
+
+/* With SW_NONE for `to`, the value is absent from the edge's target. */
+static inline void link_value(Cutter *cutter, SwVar var, uint32_t to, uint32_t edge) {
+    SwPlan *plan = cutter->plan;
+    SwVar value = plan->webs.of_var[var];
+    uint32_t from = cutter->open[value];
+    bool is_here =
+        from >= plan->first_segment[cutter->block] && from < plan->first_segment[cutter->block + 1];
+    if (is_here && plan->segments.at[from].end != SW_TO_EXIT)
+        close_segment(cutter, &plan->segments.at[from], SW_TO_EXIT,
+                      sw_exit_point(plan->fn, cutter->block));
+    if (is_here || to != SW_NONE)
+        SW_PUSH(plan->arena, plan->links,
+                (SwSegmentLink){is_here ? from : cutter->away[value],
+                                to == SW_NONE ? cutter->away[value] : to, edge});
 }
 
 static void link_block(Cutter *cutter) {
@@ -113,7 +152,8 @@ static void link_block(Cutter *cutter) {
             if (plan->webs.live_param[fn->blocks[edge->to].first_param + i])
                 link_value(cutter, sw_args(fn, edge)[i], to++, number);
         for (uint32_t i = 0; i < live_in.count; i++)
-            link_value(cutter, live_in.at[i], to++, number);
+            link_value(cutter, live_in.at[i], is_absent(cutter, live_in.at + i) ? SW_NONE : to++,
+                       number);
     }
 }
 
@@ -148,23 +188,22 @@ bool sw_cut_segments(SwPlan *plan, SwError *error) {
     Cutter cutter = {.plan = plan,
                      .past_call = SW_NEW(plan->arena, uint32_t, plan->fn->block_count),
                      .open = sw_new_ids(plan->arena, fn->var_count)};
-    plan->cfg = sw_cfg(plan->arena, fn);
     if (!sw_liveness(plan->arena, fn, &plan->cfg.preds, &cutter.liveness, error))
         return false;
-    plan->entries = SW_NEW(plan->arena, uint64_t, fn->block_count);
-    for (uint32_t edge = 0; edge < fn->edge_count; edge++)
-        if (!sw_is_back_edge(plan, edge))
-            plan->entries[fn->edges[edge].to] += plan->problem->frequencies.edges[edge];
+    cutter.absent = sw_find_hopeless(plan, &cutter.liveness);
     plan->remat_def = sw_find_remat_defs(plan->arena, fn);
     plan->webs = coalesce_copies(plan, &cutter.liveness);
     plan->first_segment = SW_NEW(plan->arena, uint32_t, fn->block_count + 1);
     plan->segment_of = sw_new_ids(plan->arena, fn->operand_count);
     plan->point_count = 2 * fn->inst_count + fn->block_count;
-    reserve(plan, &cutter.liveness);
+    if (!cutter.absent)
+        reserve(plan, &cutter.liveness);
     for (cutter.block = 0; cutter.block < fn->block_count; cutter.block++) {
         cut_block(&cutter);
         plan->first_segment[cutter.block + 1] = plan->segments.count;
     }
+    if (cutter.absent)
+        cut_absences(&cutter);
     for (uint32_t i = 0; i < plan->cfg.reachable; i++) {
         cutter.block = plan->cfg.order[i];
         link_block(&cutter);

@@ -1,154 +1,57 @@
 /* Solves each class's spill problem with different numbers of callee-saved registers left unused,
- * and keeps the solution whose spills and saves cost least together. */
-#include "core/alloc/split/spill_problem.h"
-
-#include "core/support/heap.h"
+ * and improves the solution whose spills and saves cost least together. */
+#include "core/alloc/split/saves.h"
 
 #include <math.h>
 
-/* Solving takes time in proportion to the segments, so another count is tried only if it is
- * predicted to save this share of the cost for each segment, up to MAX_GAIN. Below SMALL_PROBLEM
- * segments a trial is cheap, and the neighbouring counts are tried in any case. */
-#define GAIN_PER_SEGMENT 2e-5
-#define MAX_GAIN 0.1
-#define SMALL_PROBLEM 400
-/* Until two trials fix the curve: each register withheld costs more than the one before. */
-#define FIRST_POWER 1.5
+/* Solving takes time in proportion to the segments, so another count is tried only if it may save
+ * LEAST_GAIN of the cost, and GAIN_PER_SEGMENT more for each, up to MOST_GAIN. */
+#define LEAST_GAIN 0.02
+#define GAIN_PER_SEGMENT 1e-5
+#define MOST_GAIN 0.1
 
-/* ---- One spill problem ---- */
+/* So does each round of negotiation. It starts where the spills come to LEAST_STAKE loads in a call
+ * for each segment, and gets ROUNDS_PER_DOUBLING more rounds each time that they double. */
+#define LEAST_STAKE 0.002
+enum { SETUP_SEGMENTS = 100, ROUNDS_PER_DOUBLING = 3, MOST_ROUNDS = 36 };
 
-/* The ranges with a spilled segment, by its greatest weight for each unit of length. */
-static SwIds rank_ranges(const SwSpillProblem *spill) {
-    SwHeap heap = {0};
-    SwIds ranked = {0};
-    for (uint32_t i = 0; i < spill->ranges.count; i++) {
-        const SwLiveRange *range = &spill->ranges.at[i];
-        float weight = -1;
-        for (uint32_t at = range->first_seg; at < range->end_seg; at++) {
-            const SwSpillSegment *seg = &spill->segments.at[at];
-            if (seg->barred)
-                weight = SW_MAX(weight, 0);
-            else if (!seg->resident)
-                weight = SW_MAX(weight, (float)seg->frequency * seg->weight / seg->length);
-        }
-        if (weight >= 0)
-            sw_heap_push(spill->arena, &heap, -weight, i);
-    }
-    while (heap.count) {
-        uint32_t id = sw_heap_pop(&heap).id;
-        SW_PUSH(spill->arena, ranked, id);
-    }
-    return ranked;
-}
-
-/* Ranges first release the registers that gain them nothing, then take what is left. */
 static double solve(SwSpillProblem *spill) {
     sw_weigh_segments(spill);
     sw_pack_blocks(spill);
-    SwIds ranked = rank_ranges(spill);
-    for (uint32_t i = 0; i < ranked.count; i++)
-        sw_place_loads(spill, &spill->ranges.at[ranked.at[i]], false);
-    double cost = 0;
-    for (uint32_t i = 0; i < ranked.count; i++) {
-        SwLiveRange *range = &spill->ranges.at[ranked.at[i]];
-        sw_place_loads(spill, range, true);
-        sw_place_stores(spill, range);
-        cost += range->cost;
+    return sw_place_ranges(spill);
+}
+
+/* The problem has no arena if nothing need be spilled. */
+static SwSpillProblem solve_best_count(SwSaveSearch *search, SwPlan *plan,
+                                       const SwClassPressure *pressure) {
+    SwSpillProblem best = {0};
+    for (int32_t unused = sw_first_count(search); unused >= 0;) {
+        if (!plan->segments_of.start)
+            sw_index_values(plan);
+        SwSpillProblem spill =
+            sw_spill_problem(sw_arena_scratch(plan->arena), plan, pressure, unused);
+        bool is_best = sw_note_count(search, unused, solve(&spill));
+        sw_arena_free(is_best ? best.arena : spill.arena);
+        best = is_best ? spill : best;
+        unused = sw_next_count(
+            search, fmin(LEAST_GAIN + spill.segments.count * GAIN_PER_SEGMENT, MOST_GAIN));
     }
-    return cost;
+    return best;
 }
 
-/* ---- How many callee-saved registers to leave unused ---- */
-
-typedef struct {
-    int32_t spare;    /* can be unused with no spill; negative if even all are too few */
-    int32_t optional; /* can be unused at all */
-    double price;     /* of saving one */
-    uint64_t tried;   /* a bit for each count */
-    /* The best so far. `spill` has no arena if nothing is spilled. */
-    int32_t unused;
-    double spills;
-    SwSpillProblem spill;
-    /* Spill cost at other counts is predicted as scale * (unused - spare) ^ power. */
-    double scale, power;
-} SaveSearch;
-
-static double save_price(const SwPlan *plan) {
-    const SwFunction *fn = plan->fn;
-    const SwProblem *problem = plan->problem;
-    double price = (double)problem->frequencies.blocks[0] * problem->weights.store;
-    for (uint32_t block = 0; block < fn->block_count; block++)
-        if (sw_terminator(fn, &fn->blocks[block])->op == SW_OP_RET)
-            price += (double)problem->frequencies.blocks[block] * problem->weights.load;
-    return price;
-}
-
-static SaveSearch start_search(const SwPlan *plan, const SwClassPressure *pressure) {
-    int32_t costly = (int32_t)sw_reg_count(plan->costly & sw_class_regs(pressure->cls));
-    int32_t spare = SW_MIN(costly, pressure->capacity[0] - 1);
-    int32_t optional = spare;
-    for (uint32_t point = 0; point < plan->point_count; point++) {
-        spare = SW_MIN(spare, pressure->capacity[point] - pressure->points[point].live);
-        optional = SW_MIN(optional, pressure->capacity[point]);
-    }
-    return (SaveSearch){.spare = spare,
-                        .optional = SW_MAX(optional, 0),
-                        .price = save_price(plan),
-                        .unused = SW_MAX(spare, 0),
-                        .spills = spare < 0 ? INFINITY : 0,
-                        .power = FIRST_POWER};
-}
-
-static double total_cost(const SaveSearch *search, int32_t unused, double spills) {
-    return spills + search->price * (search->optional - unused);
-}
-
-/* Fits the prediction through this trial and the best earlier one. */
-static void fit_curve(SaveSearch *search, int32_t unused, double spills) {
-    double excess = unused - search->spare;
-    if (search->spill.arena && search->spills > 0 && spills > 0)
-        search->power =
-            fmax(1, log(spills / search->spills) / log(excess / (search->unused - search->spare)));
-    search->scale = spills / pow(excess, search->power);
-    search->tried |= (uint64_t)1 << unused;
-}
-
-/* The untried count with the least predicted cost, or -1 if none gains enough. */
-static int32_t next_try(const SaveSearch *search, uint32_t segments) {
-    int32_t choice = -1;
-    int32_t neighbour = -1;
-    double least = (1 - SW_MIN(segments * GAIN_PER_SEGMENT, MAX_GAIN)) *
-                   total_cost(search, search->unused, search->spills);
-    for (int32_t unused = search->optional; unused >= 0 && unused > search->spare; unused--) {
-        if (search->tried >> unused & 1)
-            continue;
-        double cost =
-            total_cost(search, unused, search->scale * pow(unused - search->spare, search->power));
-        if (cost < least) {
-            least = cost;
-            choice = unused;
-        }
-        if (unused == search->unused - 1 || unused == search->unused + 1)
-            neighbour = unused;
-    }
-    return choice < 0 && segments < SMALL_PROBLEM ? neighbour : choice;
-}
-
-/* Returns the count to try next, or -1. */
-static int32_t try_count(SaveSearch *search, const SwPlan *plan, const SwClassPressure *pressure,
-                         int32_t unused) {
-    SwSpillProblem spill = sw_spill_problem(sw_arena_scratch(plan->arena), plan, pressure, unused);
-    double spills = solve(&spill);
-    fit_curve(search, unused, spills);
-    bool is_best =
-        total_cost(search, unused, spills) < total_cost(search, search->unused, search->spills);
-    sw_arena_free(is_best ? search->spill.arena : spill.arena);
-    if (is_best) {
-        search->unused = unused;
-        search->spills = spills;
-        search->spill = spill;
-    }
-    return next_try(search, spill.segments.count);
+/* Spills count for less where saves make up most of the cost. */
+static void negotiate_if_worthwhile(SwSpillProblem *spill, const SwSaveSearch *search) {
+    const SwProblem *problem = spill->plan->problem;
+    double spills = search->spills[search->best];
+    if (spills <= 0)
+        return;
+    double one_load =
+        (double)SW_MAX(problem->frequencies.blocks[0], 1) * SW_MAX(problem->weights.load, 1);
+    double share = spills / (sw_best_cost(search) + search->price);
+    double stake = share * spills / one_load / (spill->segments.count + SETUP_SEGMENTS);
+    if (stake > LEAST_STAKE)
+        sw_negotiate(spill, spills,
+                     (int)fmin(ROUNDS_PER_DOUBLING * (1 + log2(stake / LEAST_STAKE)), MOST_ROUNDS));
 }
 
 static void adopt(SwPlan *plan, const SwSpillProblem *spill) {
@@ -161,23 +64,15 @@ static void adopt(SwPlan *plan, const SwSpillProblem *spill) {
 }
 
 static void choose_for_class(SwPlan *plan, const SwClassPressure *pressure) {
-    SaveSearch search = start_search(plan, pressure);
-    int32_t unused = search.spare < 0 ? 0 : (search.spare + search.optional + 2) / 2;
-    if (pressure->has_barred && search.spare >= 0) {
-        unused = search.spare--;
-        search.spills = INFINITY;
-    }
-    if (unused <= search.optional && !plan->segments_of.start)
-        sw_index_values(plan);
-    while (unused >= 0 && unused <= search.optional)
-        unused = try_count(&search, plan, pressure, unused);
-    if (search.spill.arena) {
-        sw_try_evictions(&search.spill, total_cost(&search, search.unused, search.spills));
-        adopt(plan, &search.spill);
-        sw_arena_free(search.spill.arena);
+    SwSaveSearch search = sw_start_save_search(plan, pressure);
+    SwSpillProblem spill = solve_best_count(&search, plan, pressure);
+    if (spill.arena) {
+        negotiate_if_worthwhile(&spill, &search);
+        adopt(plan, &spill);
+        sw_arena_free(spill.arena);
     }
     SwRegSet left_unused = plan->costly & sw_class_regs(pressure->cls);
-    while ((int32_t)sw_reg_count(left_unused) > search.unused)
+    while ((int32_t)sw_reg_count(left_unused) > search.best)
         sw_take_reg(&left_unused);
     plan->regs &= ~left_unused;
 }

@@ -31,8 +31,8 @@ static void add_range(SwSpillProblem *spill, SwVar value) {
                           .end_seg = spill->segments.count + segments,
                           .first_edge = spill->edges.count,
                           .end_edge = spill->edges.count + edges,
-                          .load_price = constant ? weights->remat : weights->load,
-                          .store_price = constant ? 0 : weights->store});
+                          .load = {constant ? weights->remat : weights->load, plan->size},
+                          .store = {constant ? 0 : weights->store, constant ? 0 : plan->size}});
     spill->segments.count += segments;
     spill->edges.count += edges;
     spill->most_segments = SW_MAX(spill->most_segments, segments);
@@ -54,7 +54,7 @@ static void add_segments(ProblemBuilder *builder, uint32_t number) {
                              .low = low,
                              .high = high,
                              .head = builder->index_of[segment->head],
-                             .frequency = sw_segment_frequency(plan, segment),
+                             .frequency = (float)sw_segment_frequency(plan, segment),
                              .start = segment->start,
                              .end = segment->end,
                              .resident = low == high && !segment->barred,
@@ -71,12 +71,11 @@ static void add_edges(const ProblemBuilder *builder, SwLiveRange *range) {
         const SwSegmentLink *link = &plan->links.at[links.at[i]];
         bool leaves = plan->segments.at[link->from].value == range->value;
         bool enters = plan->segments.at[link->to].value == range->value;
-        bool closes_loop = leaves && enters && sw_is_back_edge(plan, link->edge);
-        range->loops |= closes_loop;
+        range->loops |= leaves && enters && plan->ways[link->edge].goes_back;
         builder->spill.edges.at[range->first_edge + i] =
             (SwSpillEdge){leaves ? builder->index_of[link->from] : SW_NONE,
-                          enters ? builder->index_of[link->to] : SW_NONE,
-                          sw_link_frequency(plan, link), closes_loop};
+                          enters ? builder->index_of[link->to] : SW_NONE, link->edge,
+                          plan->ways[link->edge].frequency};
     }
 }
 

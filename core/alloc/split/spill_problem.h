@@ -18,7 +18,7 @@ typedef struct {
     uint32_t origin, range;
     uint32_t low, high; /* it crosses the excess points [low, high) */
     uint32_t head;      /* the first segment of its chain */
-    uint64_t frequency;
+    float frequency;
     uint32_t node; /* in the cut that is being solved */
     float length;  /* the sum of its points' lengths */
     float weight;  /* what being resident is expected to save, each time that its block runs */
@@ -30,17 +30,26 @@ typedef struct {
 /* A link between two segments of a live range. For a copy, the other value's end is SW_NONE. */
 typedef struct {
     uint32_t from, to;
-    uint64_t frequency;
-    bool closes_loop;
+    uint32_t edge; /* the function's */
+    float frequency;
 } SwSpillEdge;
+
+/* Of one instruction: for each time that it runs, and for being there. */
+typedef struct {
+    double run, size;
+} SwPrice;
+
+static inline double sw_price(SwPrice price, float frequency) {
+    return price.run * frequency + price.size;
+}
 
 /* Its segments are contiguous and in the order of the blocks, and so are its edges. */
 typedef struct {
     SwVar value;
     uint32_t first_seg, end_seg;
     uint32_t first_edge, end_edge;
-    uint32_t load_price, store_price;
-    bool loops; /* it has a back edge */
+    SwPrice load, store; /* a constant's store is free */
+    bool loops;          /* it has a back edge */
     double cost;
 } SwLiveRange;
 
@@ -104,14 +113,48 @@ void sw_weigh_segments(SwSpillProblem *spill);
 /* Makes resident, in each block, the segments of greatest total weight that fit. */
 void sw_pack_blocks(SwSpillProblem *spill);
 
-/* Places the range's loads at least cost, with the other ranges fixed. Among equal costs it makes
- * the fewest segments resident or, if `eager`, the most. */
-void sw_place_loads(SwSpillProblem *spill, const SwLiveRange *range, bool eager);
+/* Places each range's loads and stores at least cost, with the others fixed. Returns their cost. */
+double sw_place_ranges(SwSpillProblem *spill);
 
-/* Sets `stored`, and the range's cost. */
-void sw_place_stores(SwSpillProblem *spill, SwLiveRange *range);
+/* Tries to improve a solution of that cost, with so many rounds or a few more. */
+void sw_negotiate(SwSpillProblem *spill, double cost, int rounds);
 
-/* Tries to lower the cost of the ranges that have a large share of `total`. */
-void sw_try_evictions(SwSpillProblem *spill, double total);
+/* ---- For the passes that solve cuts ---- */
+
+/* What being resident is expected to save, for each unit of a segment's length. */
+static inline float sw_density(const SwSpillProblem *spill, const SwSpillSegment *seg) {
+    const float least_weight = 0.02F; /* so that no toll starts at 0 */
+    return (seg->frequency + spill->plan->load_size) * (seg->weight + least_weight) / seg->length;
+}
+
+/* A segment that crosses no excess point is always resident if either end is a definition or use.
+ * assign.c relies on that: it cannot store a result and reload it in one parallel move. */
+static inline bool sw_is_pinned(const SwSpillSegment *seg) {
+    return seg->low == seg->high && (seg->end == SW_TO_USE || seg->start != SW_FROM_ENTRY);
+}
+
+static inline bool sw_pays_stores(const SwLiveRange *range) {
+    return sw_price(range->store, 1) > 0;
+}
+
+/* In place of a node, for what is already decided. */
+#define SW_OFF SW_NONE
+#define SW_ON (SW_NONE - 1)
+
+/* `cost` is paid if `from` is off and `to` is on. */
+static inline void sw_connect(SwCut *cut, uint32_t from, uint32_t to, int64_t cost) {
+    if (from == SW_ON || to == SW_OFF || (from == SW_OFF && to == SW_ON))
+        return;
+    if (from == SW_OFF)
+        sw_cut_charge(cut, to, cost);
+    else if (to == SW_ON)
+        sw_cut_charge(cut, from, -cost);
+    else
+        sw_cut_connect(cut, from, to, (uint64_t)cost);
+}
+
+static inline bool sw_is_on(const SwCut *cut, uint32_t node) {
+    return node == SW_ON || (node != SW_OFF && sw_cut_is_on(cut, node));
+}
 
 #endif

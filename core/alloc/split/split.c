@@ -12,6 +12,7 @@ static SwAllocation *allocate(const SwAllocator *self, SwArena *arena, const SwP
                    .regs = problem->regs,
                    .costly = problem->regs & sw_costly_regs(problem->function)};
     SwAllocation *allocation = NULL;
+    sw_survey_ways(&plan);
     if (sw_cut_segments(&plan, error)) {
         sw_choose_spills(&plan);
         allocation = sw_assign_registers(&plan, sw_choose_hints(&plan), arena, error);

@@ -11,19 +11,22 @@
  *   subject to  r[s] + m[s] >= 1, and m does not change at a use
  *               sum of r[s] over the segments that cross point p <= capacity(p, k)
  *
+ * Each instruction also has a small price of its own, which is added to each term's f times weight.
  * A constant is rematerialised in place of a load, and is not stored. The problem is near to that
  * of Appel and George ("Optimal Spilling for CISC Machines with Few Registers", PLDI 2001), who
  * solve theirs as an integer program. Here spill.c solves it heuristically, for a few values of k:
  *
- *   excess.c  finds the points of excess pressure, which are the only constraints that bind
- *   weight.c  estimates what r[s] = 1 saves: the segment's spill weight
- *   pack.c    chooses r in each block for the greatest total weight, by minimum-cost flow
- *   place.c   chooses r and m again for one live range at a time, by two minimum cuts
- *   evict.c   lets the costliest live ranges evict others, where that lowers the cost
+ *   prune.c      sets r[s] = 0 at once for the hopeless values in crowded blocks
+ *   saves.c      picks the values of k
+ *   excess.c     finds the points of excess pressure, which are the only constraints that bind
+ *   weight.c     estimates what r[s] = 1 saves: the segment's spill weight
+ *   pack.c       chooses r in each block for the greatest total weight, by minimum-cost flow
+ *   place.c      chooses r and m again for one live range at a time, by two minimum cuts
+ *   negotiate.c  for the best k, puts tolls in place of the capacities, and lets the ranges choose
  *
  * Assignment is biased colouring with no interference graph, like that of Braun, Mallon and Hack
- * ("Preference-Guided Register Assignment", 2010), but without SSA form. hints.c gives each live
- * range a register hint; where assign.c cannot follow the hint, it inserts a move.
+ * ("Preference-Guided Register Assignment", 2010), but without SSA form. hints.c gives each piece
+ * of a live range a register hint; where assign.c cannot follow the hint, it inserts a move.
  *
  * The tuning constants' values are empirical, not derived; each comment gives the purpose. */
 #ifndef SW_ALLOC_SPLIT_H

@@ -1,0 +1,274 @@
+/* Improves a solution, since spill weights are only estimates. Each excess point gets a toll. In a
+ * round, each live range in turn takes the registers that are best for it at those tolls, whether
+ * or not they fit; then a toll rises if its point is overfull, and falls if it has room. Tolls
+ * respond more steeply in each round, until everything fits. This is a Lagrangian relaxation, run
+ * as routers run negotiated congestion.
+ *
+ * A range's choice is one minimum cut, for loads and stores together: a node for each segment is on
+ * if it is resident, and a node for each chain is on if it is not stored. The cut keeps its flow
+ * from round to round. */
+#include "core/alloc/split/spill_problem.h"
+
+#include <math.h>
+
+/* The first solution's cost, in the cuts' units. No dearer arc can be in a better one. */
+#define WHOLE_COST 1e12
+/* The share of a toll by which it changes for each register of excess: in the first round, in the
+ * last of those asked for, and the growth in each round beyond. */
+#define FIRST_STEEPNESS 0.2
+#define LAST_STEEPNESS 0.4
+#define LATE_GROWTH 1.5
+/* A toll changes as if it were higher by this share of its first value, so that it can leave 0. */
+#define FLOOR_SHARE 1
+/* A change of less than this share of the cost is not worth a cut. */
+#define SLIGHT 1e-3
+/* Where a load costs less than this share, a segment stays as it is and has no part in a cut. */
+#define COLD 1e-3
+
+enum { SESSION_ROUNDS = 12, LATE_ROUNDS = 10, MOST_EXCESS = 3 };
+
+typedef struct {
+    double toll, floor;
+} Booth;
+
+/* A segment's part in its range's cut. */
+typedef struct {
+    uint32_t node;
+    bool was_resident, was_stored;
+    int64_t paid; /* the tolls that the cut knows of */
+    int64_t due;
+} Bid;
+
+typedef struct {
+    SwSpillProblem *spill;
+    double scale; /* from costs to the cuts' units */
+    double steepness;
+    float warm;    /* the least frequency that is not cold */
+    Booth *booths; /* by point */
+    Bid *bids;     /* by segment */
+    SwCut *cuts;   /* by range; with no arena until it is needed */
+} Market;
+
+static int64_t scaled(const Market *market, double cost) {
+    return (int64_t)SW_MIN(cost * market->scale, WHOLE_COST);
+}
+
+/* ---- A range's cut ---- */
+
+/* The segment that a hopeless value has may stand for any blocks. */
+static bool is_cold(const Market *market, uint32_t id) {
+    const SwSpillSegment *segments = market->spill->segments.at;
+    return id != SW_NONE && segments[id].frequency < market->warm &&
+           !(segments[id].barred && segments[id].start == SW_FROM_ENTRY &&
+             segments[id].end == SW_TO_EXIT);
+}
+
+static bool is_blocked(const SwSpillProblem *spill, const SwSpillSegment *seg) {
+    for (uint32_t point = seg->low; point < seg->high; point++)
+        if (!spill->points.at[point].capacity)
+            return true;
+    return seg->barred;
+}
+
+/* A segment's own `node` is that of its chain. */
+static uint32_t number_nodes(const Market *market, const SwLiveRange *range) {
+    SwSpillSegment *segments = market->spill->segments.at;
+    uint32_t count = 0;
+    for (uint32_t id = range->first_seg; id < range->end_seg; id++) {
+        SwSpillSegment *seg = &segments[id];
+        if (is_cold(market, id))
+            continue;
+        market->bids[id].node = is_blocked(market->spill, seg) ? SW_OFF
+                                : sw_is_pinned(seg)            ? SW_ON
+                                                               : count++;
+        seg->node = !sw_pays_stores(range)      ? SW_OFF
+                    : seg->start == SW_FROM_USE ? segments[seg->head].node
+                                                : count++;
+    }
+    return count;
+}
+
+static void connect_segments(const Market *market, const SwLiveRange *range, SwCut *cut) {
+    for (uint32_t id = range->first_seg; id < range->end_seg; id++) {
+        const SwSpillSegment *seg = &market->spill->segments.at[id];
+        if (is_cold(market, id))
+            continue;
+        uint32_t resident = market->bids[id].node;
+        sw_connect(cut, resident, seg->node, 4 * (int64_t)WHOLE_COST);
+        if (seg->end == SW_TO_USE)
+            sw_connect(cut, resident, SW_ON, scaled(market, sw_price(range->load, seg->frequency)));
+        if (seg->start == SW_FROM_DEF)
+            sw_connect(cut, seg->node, SW_ON,
+                       scaled(market, sw_price(range->store, seg->frequency)));
+    }
+}
+
+static void connect_edges(const Market *market, const SwLiveRange *range, SwCut *cut) {
+    const SwSpillSegment *segments = market->spill->segments.at;
+    for (uint32_t i = range->first_edge; i < range->end_edge; i++) {
+        const SwSpillEdge *edge = &market->spill->edges.at[i];
+        if (is_cold(market, edge->from) || is_cold(market, edge->to))
+            continue;
+        if (edge->from != SW_NONE)
+            sw_connect(cut, market->bids[edge->from].node,
+                       edge->to == SW_NONE ? SW_ON : market->bids[edge->to].node,
+                       scaled(market, sw_price(range->load, edge->frequency)));
+        if (edge->to != SW_NONE)
+            sw_connect(cut, segments[edge->to].node,
+                       edge->from == SW_NONE ? SW_ON : segments[edge->from].node,
+                       scaled(market, sw_price(range->store, edge->frequency)));
+    }
+}
+
+static void build_cut(const Market *market, const SwLiveRange *range, SwCut *cut) {
+    cut->arena = market->spill->arena;
+    sw_cut_start(cut, number_nodes(market, range),
+                 2 * (range->end_edge - range->first_edge) + range->end_seg - range->first_seg,
+                 true);
+    connect_segments(market, range, cut);
+    connect_edges(market, range, cut);
+}
+
+/* ---- Rounds ---- */
+
+/* The tolls on a segment, which are higher where the other ranges leave it no room. */
+static int64_t quote(const Market *market, const SwSpillSegment *seg) {
+    double sum = 0;
+    for (uint32_t point = seg->low; point < seg->high; point++) {
+        const Booth *booth = &market->booths[point];
+        double excess = 0.5 - market->spill->points.at[point].residual - seg->resident;
+        double toll = booth->toll + (booth->toll + booth->floor) * market->steepness * excess;
+        sum += SW_MAX(toll, 0);
+    }
+    return scaled(market, sum);
+}
+
+/* Sets `due`. Returns the most that the range could gain by choosing again. */
+static double quote_range(const Market *market, const SwLiveRange *range, bool is_new) {
+    double gain = 0;
+    for (uint32_t id = range->first_seg; id < range->end_seg; id++) {
+        const SwSpillSegment *seg = &market->spill->segments.at[id];
+        Bid *bid = &market->bids[id];
+        if (seg->low == seg->high || is_cold(market, id))
+            continue;
+        bid->due = quote(market, seg);
+        int64_t worse = seg->resident ? bid->due - bid->paid : bid->paid - bid->due;
+        gain += (double)SW_MAX(worse, 0);
+    }
+    return gain + (is_new ? range->cost * market->scale : 0);
+}
+
+static void choose(const Market *market, const SwLiveRange *range, SwCut *cut) {
+    if (quote_range(market, range, !cut->arena) < SLIGHT * WHOLE_COST)
+        return;
+    if (!cut->arena)
+        build_cut(market, range, cut);
+    for (Bid *bid = market->bids + range->first_seg; bid < market->bids + range->end_seg; bid++) {
+        if (bid->due != bid->paid && bid->node != SW_OFF)
+            sw_cut_charge(cut, bid->node, bid->due - bid->paid);
+        bid->paid = bid->due;
+    }
+    sw_cut_solve(cut);
+    for (uint32_t id = range->first_seg; id < range->end_seg; id++) {
+        SwSpillSegment *seg = &market->spill->segments.at[id];
+        if (!is_cold(market, id) && seg->resident != sw_is_on(cut, market->bids[id].node))
+            sw_set_resident(market->spill, seg, !seg->resident);
+    }
+}
+
+/* Returns whether everything fits, or the rest is slight. */
+static bool adjust_tolls(const Market *market) {
+    double unpaid = 0;
+    for (uint32_t point = 0; point < market->spill->points.count; point++) {
+        Booth *booth = &market->booths[point];
+        int32_t excess =
+            SW_MAX(SW_MIN(-market->spill->points.at[point].residual, MOST_EXCESS), -MOST_EXCESS);
+        booth->toll =
+            fmax(booth->toll + (booth->toll + booth->floor) * market->steepness * excess, 0);
+        unpaid += excess > 0 ? booth->toll : 0;
+    }
+    return unpaid * market->scale < SLIGHT * WHOLE_COST;
+}
+
+/* Each toll starts midway between the weights of the best segment left out and the worst let in.
+ * `floor` holds the second until they are known. */
+static void open_booths(const Market *market) {
+    const SwSpillProblem *spill = market->spill;
+    for (const SwSpillSegment *seg = spill->segments.at;
+         seg < spill->segments.at + spill->segments.count; seg++) {
+        double density = seg->low < seg->high ? sw_density(spill, seg) : 0;
+        for (uint32_t point = seg->low; point < seg->high; point++) {
+            Booth *booth = &market->booths[point];
+            if (!seg->resident)
+                booth->toll = fmax(booth->toll, density);
+            else if (booth->floor == 0 || density < booth->floor)
+                booth->floor = density;
+        }
+    }
+    for (uint32_t point = 0; point < spill->points.count; point++) {
+        Booth *booth = &market->booths[point];
+        booth->toll = (booth->toll + booth->floor) / 2 * spill->points.at[point].length;
+        booth->floor = FLOOR_SHARE * booth->toll;
+    }
+}
+
+static void run_rounds(Market *market, int rounds) {
+    double growth = pow(LAST_STEEPNESS / FIRST_STEEPNESS, 1.0 / rounds);
+    market->steepness = FIRST_STEEPNESS;
+    for (int round = 1; round <= rounds + LATE_ROUNDS; round++) {
+        for (uint32_t i = 0; i < market->spill->ranges.count; i++)
+            choose(market, &market->spill->ranges.at[i], &market->cuts[i]);
+        if (adjust_tolls(market) && round >= rounds)
+            return;
+        market->steepness *= round < rounds ? growth : LATE_GROWTH;
+    }
+}
+
+/* ---- The outcome ---- */
+
+static void spill_the_excess(SwSpillProblem *spill) {
+    for (SwSpillSegment *seg = spill->segments.at; seg < spill->segments.at + spill->segments.count;
+         seg++)
+        for (uint32_t point = seg->low; seg->resident && point < seg->high; point++)
+            if (spill->points.at[point].residual < 0)
+                sw_set_resident(spill, seg, false);
+}
+
+static void remember(const Market *market) {
+    for (uint32_t id = 0; id < market->spill->segments.count; id++) {
+        market->bids[id].was_resident = market->spill->segments.at[id].resident;
+        market->bids[id].was_stored = market->spill->segments.at[id].stored;
+    }
+}
+
+static void recall(const Market *market) {
+    for (uint32_t id = 0; id < market->spill->segments.count; id++) {
+        SwSpillSegment *seg = &market->spill->segments.at[id];
+        sw_set_resident(market->spill, seg, market->bids[id].was_resident);
+        seg->stored = market->bids[id].was_stored;
+    }
+}
+
+/* Many rounds are spent as several sessions, each of which starts from the last one's tolls. */
+void sw_negotiate(SwSpillProblem *spill, double cost, int rounds) {
+    const SwPlan *plan = spill->plan;
+    Market market = {
+        .spill = spill,
+        .scale = WHOLE_COST / cost,
+        .warm = (float)((COLD * cost - plan->size) / SW_MAX(plan->problem->weights.load, 1)),
+        .booths = SW_NEW(spill->arena, Booth, spill->points.count),
+        .bids = SW_NEW(spill->arena, Bid, spill->segments.count),
+        .cuts = SW_NEW(spill->arena, SwCut, spill->ranges.count)};
+    remember(&market);
+    open_booths(&market);
+    for (int sessions = (rounds + SESSION_ROUNDS - 1) / SESSION_ROUNDS, left = sessions; left > 0;
+         left--) {
+        run_rounds(&market, rounds / sessions);
+        spill_the_excess(spill);
+        double agreed = sw_place_ranges(spill);
+        if (agreed < cost)
+            remember(&market);
+        cost = fmin(cost, agreed);
+    }
+    recall(&market);
+}

@@ -1,0 +1,31 @@
+/* The search for how many callee-saved registers of a class to leave unused. Each one saves its
+ * store and restore, and costs more spills than the one before. */
+#ifndef SW_ALLOC_SPLIT_SAVES_H
+#define SW_ALLOC_SPLIT_SAVES_H
+
+#include "core/alloc/split/spill_problem.h"
+
+typedef struct {
+    int32_t spare;              /* can be unused with no spill; negative if even all are too few */
+    int32_t likely;             /* can be unused, it seems, for less than it costs to save them */
+    int32_t optional;           /* can be unused at all */
+    double price;               /* of saving one */
+    double spills[SW_REGS + 1]; /* their cost, by count; negative until it is known */
+    int32_t best;               /* the count that costs least so far, or -1 */
+} SwSaveSearch;
+
+SwSaveSearch sw_start_save_search(const SwPlan *plan, const SwClassPressure *pressure);
+
+/* The count to try first, or -1 if the best is known. */
+int32_t sw_first_count(const SwSaveSearch *search);
+
+/* Returns whether that count is now the best. */
+bool sw_note_count(SwSaveSearch *search, int32_t unused, double spills);
+
+/* The most promising count that may save this share of the cost, or -1. */
+int32_t sw_next_count(const SwSaveSearch *search, double gain);
+
+/* Of spills and saves together. */
+double sw_best_cost(const SwSaveSearch *search);
+
+#endif
