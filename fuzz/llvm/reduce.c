@@ -144,6 +144,7 @@ bool reduce_module(SwArena *arena, ModuleReducer reducer, ModuleInterest *holds,
 typedef struct {
     SwLlvmServer server;
     Finding wanted, last;
+    const char *kept; /* text that every candidate must have */
 } Failure;
 
 static bool fails_alike(void *context, SwArena *arena, const char *module, const char *path) {
@@ -151,7 +152,8 @@ static bool fails_alike(void *context, SwArena *arena, const char *module, const
     Failure *failure = context;
     const Finding *wanted = &failure->wanted;
     Finding found;
-    bool holds = !try_module(arena, &failure->server, module,
+    bool holds = strstr(module, failure->kept) &&
+                 !try_module(arena, &failure->server, module,
                              wanted->function[0] ? wanted->function : NULL, &found) &&
                  !strcmp(found.judge, wanted->judge) && !strcmp(found.kind, wanted->kind) &&
                  !strcmp(found.pass, wanted->pass) &&

@@ -74,7 +74,8 @@ static bool ask_llc(SwArena *arena, const SwLlvmServer *server, const char *modu
     SwError error;
     if (sw_llvm_run_llc(arena, server->driver, (SwStream){module, strlen(module)}, options, &llc,
                         &error))
-        return finding_set(finding, "probe", "crash", "the probe crashed, and llc does not");
+        return finding_set(finding, "probe", "crash",
+                           "LLVM crashed under the probe, though llc lives");
     /* After an error in the input, LLVM goes on with code that it has given up on. */
     if (llc.end != SW_PROCESS_KILLED || is_out_of_registers(error.message) ||
         strstr(llc.errors.bytes, "error: "))

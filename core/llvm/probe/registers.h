@@ -46,11 +46,13 @@ class Registers {
                regs[reg].bytes >= narrowest_whole_write;
     }
 
-    // The bytes that matter of a value of the class, which may be fewer than it spills.
+    // The bytes that matter of a value of the class, which may be fewer than it spills. A class
+    // of narrow masks is also used for wider ones.
     unsigned bytes_of(const TargetRegisterClass &cls) const {
         unsigned widest = 0;
         for (auto type = info.legalclasstypes_begin(cls); *type != MVT::Other; ++type) {
-            if (*type == MVT::Untyped || !MVT(*type).isValid())
+            if (*type == MVT::Untyped || !MVT(*type).isValid() ||
+                MVT(*type).getScalarType() == MVT::i1)
                 return info.getSpillSize(cls);
             widest = std::max<unsigned>(widest, MVT(*type).getStoreSize().getKnownMinValue());
         }

@@ -106,3 +106,23 @@ void write_overflow(Composer *gen) {
         write_variable(gen, below(gen, gen->variables.count), part);
     }
 }
+
+/* A narrow operation whose result replaces the low bits of an integer, as a write of `al` does. */
+void write_low_bits(Composer *gen) {
+    uint32_t variable = any_variable(gen);
+    Type type = gen->variables.at[variable];
+    if (type.kind != TYPE_INT || type.lanes || type.bits < 16)
+        type = int_type(32U << below(gen, 2));
+    Type low = int_type(type.bits > 16 && one_in(gen, 2) ? 16 : 8);
+    Operand wholes[] = {convert(gen, read_variable(gen, variable), type), operand_of(gen, type)};
+    const char *parts[2];
+    for (uint32_t i = 0; i < 2; i++)
+        parts[i] = define(gen, "trunc %s to i%u", typed(gen, wholes[i]), low.bits);
+    const char *result =
+        define(gen, "%s i%u %s, %s", integer_opcode(gen, low), low.bits, parts[0], parts[1]);
+    result = define(gen, "zext i%u %s to i%u", low.bits, result, type.bits);
+    const char *rest =
+        define(gen, "and %s, %d", typed(gen, wholes[below(gen, 2)]), -(1 << low.bits));
+    write_variable(gen, variable,
+                   (Operand){type, define(gen, "or i%u %s, %s", type.bits, rest, result)});
+}

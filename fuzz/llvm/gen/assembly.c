@@ -2,16 +2,16 @@
  * unless they need more registers than there are. */
 #include "fuzz/llvm/gen/state.h"
 
-enum { MAX_OUTPUTS = 6, MAX_INPUTS = 10, MAX_LABELS = 3 };
+enum { MAX_INPUTS = 10, MAX_LABELS = 3 };
 
 /* From these versions on, a label is no operand, and outputs reach the labels too. */
 enum { FIRST_WITH_BARE_LABELS = 15, FIRST_WITH_OUTPUTS_AT_LABELS = 16 };
 
 typedef struct {
     Composer *gen;
-    Operand outputs[MAX_OUTPUTS], inputs[MAX_INPUTS + MAX_LABELS];
-    uint32_t variables[MAX_OUTPUTS]; /* SW_NONE for an output that is not used */
-    uint32_t output_count, input_count;
+    Outputs outputs;
+    Operand inputs[MAX_INPUTS + MAX_LABELS];
+    uint32_t input_count;
     uint32_t tied, early; /* sets of outputs */
     /* By file, sets of the registers that constraints name */
     uint32_t written[2], read[2], written_early[2];
@@ -78,11 +78,11 @@ static uint32_t add_place(Assembly *assembly, const char *marks, Type type, uint
 static void add_output(Assembly *assembly) {
     Composer *gen = assembly->gen;
     uint32_t variable = any_variable(gen);
-    uint32_t at = assembly->output_count++;
-    Type type = assembly->outputs[at].type = register_type(gen, variable);
+    uint32_t at = assembly->outputs.count++;
+    Type type = assembly->outputs.values[at].type = register_type(gen, variable);
     uint32_t side = side_of(assembly, file_for(gen, type));
     bool is_early = sometimes(gen, WITH_EARLY, 2);
-    assembly->variables[at] = sometimes(gen, WITH_UNUSED, 3) ? SW_NONE : variable;
+    assembly->outputs.variables[at] = sometimes(gen, WITH_UNUSED, 3) ? SW_NONE : variable;
     assembly->named[at] = add_place(assembly, is_early ? "=&" : "=", type, assembly->written[side]);
     assembly->written[side] |= assembly->named[at];
     assembly->written_early[side] |= is_early ? assembly->named[at] : 0;
@@ -91,7 +91,7 @@ static void add_output(Assembly *assembly) {
 
 static bool add_tied_input(Assembly *assembly, uint32_t output) {
     Composer *gen = assembly->gen;
-    Type type = assembly->outputs[output].type;
+    Type type = assembly->outputs.values[output].type;
     uint32_t *read = &assembly->read[side_of(assembly, file_for(gen, type))];
     if ((assembly->tied >> output & 1) || (*read & assembly->named[output]))
         return false;
@@ -104,8 +104,8 @@ static bool add_tied_input(Assembly *assembly, uint32_t output) {
 
 static void add_input(Assembly *assembly) {
     Composer *gen = assembly->gen;
-    if (assembly->output_count && sometimes(gen, WITH_TIED, 2) &&
-        add_tied_input(assembly, below(gen, assembly->output_count)))
+    if (assembly->outputs.count && sometimes(gen, WITH_TIED, 2) &&
+        add_tied_input(assembly, below(gen, assembly->outputs.count)))
         return;
     Type type = register_type(gen, any_variable(gen));
     uint32_t side = side_of(assembly, file_for(gen, type));
@@ -123,7 +123,7 @@ static void add_clobbers(Assembly *assembly, uint32_t odds) {
     for (uint32_t side = 0; side < 2; side++) {
         const RegisterFile *file = side ? &gen->machine->floating : &gen->machine->general;
         uint32_t taken = assembly->written[side] | assembly->read[side];
-        uint32_t room = assembly->output_count + assembly->input_count;
+        uint32_t room = assembly->outputs.count + assembly->input_count;
         uint32_t count = side && one_in(gen, 2) ? 0 : file->count;
         for (uint32_t i = 0, first = below(gen, SW_MAX(count, 1)); i + room < count; i++) {
             uint32_t number = (first + i) % count;
@@ -142,42 +142,20 @@ static Assembly begin_assembly(Composer *gen, uint32_t outputs, uint32_t inputs)
     return assembly;
 }
 
-static const char *result_type(const Assembly *assembly) {
-    Composer *gen = assembly->gen;
-    const char *types = type_list(gen, assembly->outputs, assembly->output_count);
-    return assembly->output_count > 1 ? sw_format(gen->arena, "{ %s }", types)
-           : assembly->output_count   ? types
-                                      : "void";
-}
-
 /* Returns the name of its result, or NULL. `rest` ends the line. */
 static const char *put_assembly(const Assembly *assembly, const char *opcode, bool has_effects,
                                 const char *rest) {
     Composer *gen = assembly->gen;
     SwText text = sw_text_new(gen->arena);
-    uint32_t operands = gen->machine->comment ? assembly->output_count + assembly->input_count : 0;
+    uint32_t operands = gen->machine->comment ? assembly->outputs.count + assembly->input_count : 0;
     for (uint32_t i = 0; i < operands; i++)
         sw_text_printf(&text, "%s $%u", i ? "" : gen->machine->comment, i);
     const char *line =
-        sw_format(gen->arena, "%s %s asm %s\"%s\", \"%s\"(%s)%s", opcode, result_type(assembly),
-                  has_effects ? "sideeffect " : "", text.chars, assembly->constraints.chars,
+        sw_format(gen->arena, "%s %s asm %s\"%s\", \"%s\"(%s)%s", opcode,
+                  results_type(gen, &assembly->outputs), has_effects ? "sideeffect " : "",
+                  text.chars, assembly->constraints.chars,
                   typed_list(gen, assembly->inputs, assembly->input_count), rest);
-    if (assembly->output_count)
-        return define(gen, "%s", line);
-    put(gen, "%s", line);
-    return NULL;
-}
-
-static void take_outputs(const Assembly *assembly, const char *result) {
-    Composer *gen = assembly->gen;
-    for (uint32_t i = 0; i < assembly->output_count; i++) {
-        if (assembly->variables[i] == SW_NONE)
-            continue;
-        Operand output = {assembly->outputs[i].type, result};
-        if (assembly->output_count > 1)
-            output.text = define(gen, "extractvalue %s %s, %u", result_type(assembly), result, i);
-        write_variable(gen, assembly->variables[i], output);
-    }
+    return put_call(gen, results_type(gen, &assembly->outputs), line);
 }
 
 static Assembly random_assembly(Composer *gen) {
@@ -189,7 +167,7 @@ void write_assembly(Composer *gen) {
     Assembly assembly = random_assembly(gen);
     if (sometimes(gen, WITH_CLOBBERS, 4))
         add_clobbers(&assembly, up_to(gen, 8));
-    take_outputs(&assembly, put_assembly(&assembly, "call", one_in(gen, 2), ""));
+    take_results(gen, &assembly.outputs, put_assembly(&assembly, "call", one_in(gen, 2), ""));
 }
 
 void write_clobbers(Composer *gen) {
@@ -225,8 +203,8 @@ void write_asm_goto(Composer *gen) {
     const char *result = put_assembly(&assembly, "callbr", true, rest.chars);
     for (uint32_t i = shares_first; i < count && gen->major >= FIRST_WITH_OUTPUTS_AT_LABELS; i++) {
         gen->block = targets[i];
-        take_outputs(&assembly, result);
+        take_results(gen, &assembly.outputs, result);
     }
     begin_block(gen, next);
-    take_outputs(&assembly, result);
+    take_results(gen, &assembly.outputs, result);
 }

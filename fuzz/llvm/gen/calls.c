@@ -27,26 +27,24 @@ static const char *call_text(Composer *gen, const char *convention, const char *
 static void call_or_invoke(Composer *gen, bool unwinds) {
     const char *convention =
         sometimes(gen, WITH_CONVENTIONS, 2) ? choose(gen, gen->machine->conventions)->text : "ccc";
-    uint32_t variable = one_in(gen, 3) ? SW_NONE : any_variable(gen);
-    Operand result = {variable == SW_NONE ? int_type(0) : gen->variables.at[variable], NULL};
-    const char *text =
-        call_text(gen, convention, variable == SW_NONE ? "void" : type_name(gen, result.type));
+    Outputs results = {.count = one_in(gen, 3) ? 0 : one_in(gen, 6) ? 2 : 1};
+    for (uint32_t i = 0; i < results.count; i++) {
+        results.variables[i] = any_variable(gen);
+        results.values[i].type = gen->variables.at[results.variables[i]];
+        results.count = results.values[i].type.scalable ? 1 : results.count;
+    }
+    const char *type = results_type(gen, &results);
+    const char *text = call_text(gen, convention, type);
     Block *next = unwinds ? create_block(gen) : NULL;
     if (next) {
         const char *pad = add_edge_to(gen, landing_pad(gen));
-        text =
-            sw_format(gen->arena, "invoke %s to %s unwind %s", text, add_edge_to(gen, next), pad);
-    } else {
-        text = sw_format(gen->arena, "call %s", text);
+        text = sw_format(gen->arena, "%s to %s unwind %s", text, add_edge_to(gen, next), pad);
     }
-    if (variable == SW_NONE)
-        put(gen, "%s", text);
-    else
-        result.text = define(gen, "%s", text);
+    const char *name =
+        put_call(gen, type, sw_format(gen->arena, "%s %s", next ? "invoke" : "call", text));
     if (next)
         begin_block(gen, next);
-    if (variable != SW_NONE)
-        write_variable(gen, variable, result);
+    take_results(gen, &results, name);
 }
 
 void write_call(Composer *gen) { call_or_invoke(gen, false); }

@@ -6,6 +6,8 @@
 static Operand base_pointer(Composer *gen) {
     if (gen->has_frame && one_in(gen, 3))
         return (Operand){pointer_type(), "%frame"};
+    if (sometimes(gen, WITH_CALLS, 16))
+        return (Operand){pointer_type(), "@own"};
     uint32_t variable = variable_like(gen, pointer_type());
     if (variable != SW_NONE && one_in(gen, 2))
         return read_variable(gen, variable);
@@ -71,6 +73,16 @@ void write_sweep(Composer *gen) {
         else
             write_variable(gen, variable, load(gen, gen->variables.at[variable]));
     }
+}
+
+/* This becomes a call, a burst of loads and stores, or an instruction with fixed registers. */
+void write_block_copy(Composer *gen) {
+    Operand operands[] = {base_pointer(gen), {0}, {int_type(64), NULL}, {int_type(1), "false"}};
+    operands[1] = base_pointer(gen);
+    operands[2].text = one_in(gen, 4) ? operand_of(gen, int_type(64)).text
+                                      : sw_format(gen->arena, "%u", up_to(gen, 300));
+    const char *name = sw_format(gen->arena, "%s.p0i8.p0i8.i64", ONE_OF(gen, "memcpy", "memmove"));
+    call_intrinsic(gen, "void", name, operands, SW_COUNT(operands));
 }
 
 /* These become pseudo-instructions with early results, fixed registers or pairs. */

@@ -18,6 +18,8 @@ static const struct {
                   {write_constant, WITH_CONSTANTS, 4},
                   {write_conversion, WITH_CONVERSIONS, 4},
                   {write_overflow, WITH_CONVERSIONS, 1},
+                  {write_low_bits, WITH_NARROW, 3},
+                  {write_block_copy, WITH_MEMORY, 1},
                   {write_lanes, WITH_VECTORS, 3},
                   {write_tuple, WITH_TUPLES, 4},
                   {write_atomic, WITH_ATOMICS, 2},
@@ -124,7 +126,8 @@ const char *generate_module(SwArena *arena, Dialect dialect, Bytes genes) {
     const char *unwinder = personality(&gen);
     return sw_format(arena,
                      "target triple = \"%s\"\n"
-                     "@data = external global i8\n@local = external dso_local global i8\n%s"
+                     "@data = external global i8\n@local = external dso_local global i8\n"
+                     "@own = external thread_local global i8\n%s"
                      "define %s %s @f(%s dereferenceable(4096) align 128 %%base%s) %s%s {\n%s}\n",
                      dialect.triple, gen.declarations.chars, gen.convention,
                      type_name(&gen, gen.result), type_name(&gen, pointer_type()),

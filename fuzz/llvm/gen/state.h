@@ -166,6 +166,7 @@ const char *pointer_to(Composer *gen, const char *pointee);
 /* Each adds a line to the current block. `define` gives it a result, and returns its name. */
 SW_PRINTF(2) void put(Composer *gen, const char *format, ...);
 SW_PRINTF(2) const char *define(Composer *gen, const char *format, ...);
+const char *put_call(Composer *gen, const char *result, const char *line); /* NULL for void */
 const char *new_name(Composer *gen, const char *prefix);
 
 const char *typed(Composer *gen, Operand operand);
@@ -182,6 +183,18 @@ Operand read_variable(Composer *gen, uint32_t variable);
 
 /* Converts it if need be. */
 void write_variable(Composer *gen, uint32_t variable, Operand value);
+
+enum { MAX_OUTPUTS = 6 };
+
+/* Of a call or of assembly. Only the types of the values are set. */
+typedef struct {
+    Operand values[MAX_OUTPUTS];
+    uint32_t variables[MAX_OUTPUTS]; /* SW_NONE for a result that is not used */
+    uint32_t count;
+} Outputs;
+
+const char *results_type(Composer *gen, const Outputs *results);
+void take_results(Composer *gen, const Outputs *results, const char *name);
 
 Operand constant(Composer *gen, Type type);
 Operand any_operand(Composer *gen);
@@ -230,8 +243,9 @@ const char *function_body(Composer *gen, uint64_t seed);
 typedef void Statement(Composer *gen);
 
 Statement write_arithmetic, write_select, write_constant, write_rotation, write_conversion,
-    write_lanes, write_overflow;
-Statement write_load, write_store, write_sweep, write_atomic, write_alloca, write_tuple;
+    write_lanes, write_overflow, write_low_bits;
+Statement write_load, write_store, write_sweep, write_atomic, write_alloca, write_tuple,
+    write_block_copy;
 Statement write_call, write_invoke, write_setjmp;
 Statement write_assembly, write_clobbers, write_asm_goto;
 Statement write_label, write_branch, write_switch, write_indirect_branch, write_join;

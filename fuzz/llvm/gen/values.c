@@ -27,6 +27,13 @@ const char *define(Composer *gen, const char *format, ...) {
     return name;
 }
 
+const char *put_call(Composer *gen, const char *result, const char *line) {
+    if (strcmp(result, "void") != 0)
+        return define(gen, "%s", line);
+    put(gen, "%s", line);
+    return NULL;
+}
+
 const char *typed(Composer *gen, Operand operand) {
     return sw_format(gen->arena, "%s %s", type_name(gen, operand.type), operand.text);
 }
@@ -53,7 +60,9 @@ const char *call_intrinsic(Composer *gen, const char *result, const char *name,
                                         type_list(gen, arguments, count));
     if (!strstr(gen->declarations.chars, declaration))
         sw_text_put(&gen->declarations, declaration);
-    return define(gen, "call %s @llvm.%s(%s)", result, name, typed_list(gen, arguments, count));
+    return put_call(gen, result,
+                    sw_format(gen->arena, "call %s @llvm.%s(%s)", result, name,
+                              typed_list(gen, arguments, count)));
 }
 
 /* ---- Variables ---- */
@@ -81,6 +90,24 @@ Operand read_variable(Composer *gen, uint32_t variable) {
 void write_variable(Composer *gen, uint32_t variable, Operand value) {
     gen->block->assigned[variable] = convert(gen, value, gen->variables.at[variable]).text;
     gen->latest = variable;
+}
+
+const char *results_type(Composer *gen, const Outputs *results) {
+    const char *types = type_list(gen, results->values, results->count);
+    return results->count > 1 ? sw_format(gen->arena, "{ %s }", types)
+           : results->count   ? types
+                              : "void";
+}
+
+void take_results(Composer *gen, const Outputs *results, const char *name) {
+    for (uint32_t i = 0; i < results->count; i++) {
+        if (results->variables[i] == SW_NONE)
+            continue;
+        Operand value = {results->values[i].type, name};
+        if (results->count > 1)
+            value.text = define(gen, "extractvalue %s %s, %u", results_type(gen, results), name, i);
+        write_variable(gen, results->variables[i], value);
+    }
 }
 
 /* ---- Operands ---- */
