@@ -1,6 +1,6 @@
 # The library carries the probe's source, and simd.h.
 
-PROBE_SOURCES := core/llvm/protocol.h $(wildcard core/llvm/probe/*.h core/llvm/probe/*.cpp)
+PROBE_SOURCES := core/llvm/protocol.h core/llvm/plan.h $(wildcard core/llvm/probe/*.h core/llvm/probe/*.cpp)
 $(foreach variant,release sanitized oss-fuzz,$(call objects,$(variant),core/llvm/probe_source.c)): $(PROBE_SOURCES)
 
 $(foreach variant,release sanitized oss-fuzz,$(call objects,$(variant),core/import/simd_header.c)): core/import/include/simd.h

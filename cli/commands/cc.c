@@ -1,7 +1,9 @@
-/* spillway cc: a C compiler for Alpha that checks each allocation. */
+/* spillway cc: a C compiler that checks each allocation. */
 #include "cli/options.h"
+#include "core/llvm/machine.h"
 #include "oracles/driver/allocators.h"
 #include "oracles/driver/cc/build.h"
+#include "oracles/driver/llvm.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,18 +18,19 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
 }
 
 static const struct argp_option own_options[] = {
-    {"llvm", KEY_LLVM, "N", 0, "Read C with clang N, if that is no newer than this build's LLVM",
-     0},
+    {"llvm", KEY_LLVM, "N", 0, "Which LLVM; for the SW1600, a clang no newer than this build's", 0},
     {0}};
 
 static const Usage usage = {
     .arguments = "ARGUMENT...",
     .about =
-        "Compiles C for the SW1600, checks each allocation, and makes Alpha objects and "
-        "programs. The arguments are those of cc: -c, -S, -E, -o, -O, -g, -D, -I, -std, -W, -M, "
-        "-fPIC, -shared, -static, -l, -L, and files of C, assembly and objects. No other "
-        "--target is taken.\v"
-        "Example: make CC='spillway cc --allocator briggs --regs 8'",
+        "Compiles C, and checks each allocation. For the SW1600 it makes Alpha objects and "
+        "programs. With --target x86_64, aarch64 or riscv64 it also takes C++, and LLVM makes the "
+        "code, with our allocation in place of greedy's; -v says why any function falls back to "
+        "greedy. The arguments are those of cc: -c, -S, -E, -o, -O, -g, -D, -I, -std, -W, -M, "
+        "-fPIC, -shared, -static, -l, -L, and files of C, assembly and objects.\v"
+        "Examples: make CC='spillway cc --allocator briggs --regs 8'\n"
+        "          spillway cc --target x86_64 --allocator split -O2 program.cpp",
     .groups = WITH_TARGET | WITH_ALLOCATORS | WITH_TIMEOUT,
     .own = &(const struct argp){.options = own_options, .parser = parse_own}};
 
@@ -63,10 +66,21 @@ static void require_outputs(const Options *options, const SwCcJob *job) {
     }
 }
 
-static bool can_build(const Options *options, const SwCcJob *job, SwError *error) {
-    const char *target = options->settings.target;
-    if (target && g_ascii_strcasecmp(target, sw_sw1600.name) && !g_str_has_prefix(target, "alpha"))
-        return sw_refuse(error, 0, "cc builds only for sw1600, not for %s", target);
+static bool suits_machine(const SwCcBuild *build, SwError *error) {
+    const char *target = build->settings->target;
+    const char *triple = build->job->triple;
+    const char *name = build->allocator->name;
+    if (triple ? !sw_llvm_target(triple)
+               : target && g_ascii_strcasecmp(target, sw_sw1600.name) &&
+                     !g_str_has_prefix(target, "alpha"))
+        return sw_refuse(
+            error, 0, "cc builds only for sw1600, x86_64, aarch64 and riscv64, not for %s", target);
+    if (triple && sw_llvm_allocator(name) && build->settings->regs.count[SW_INT] % SW_ALL_REGS)
+        return sw_refuse(error, 0, "LLVM allocates with every register, so --regs cannot apply");
+    return !sw_is_mir_path(name) || sw_refuse(error, 0, "cc takes no allocation from a .mir file");
+}
+
+static bool has_work(const SwCcJob *job, SwError *error) {
     return job->inputs.count || job->stage == SW_CC_QUESTION ||
            (job->stage == SW_CC_LINK && job->linker.count) || sw_refuse(error, 0, "no input files");
 }
@@ -76,11 +90,13 @@ static void relay(SwStream output, SwStream errors) {
     fwrite(errors.bytes, 1, errors.length, stderr);
 }
 
-static void print_version(FILE *stream) {
+static void print_version(FILE *stream, const Options *options, const SwCcJob *job) {
+    SwLlvm llvm = {.major = sw_importer_llvm()};
+    if (job->triple)
+        sw_choose_llvm(options->arena, job->triple, &options->settings, &llvm, &(SwError){0});
     fprintf(stream,
-            "spillway cc " SW_VERSION ", with the front end of clang version %u\n"
-            "Target: alpha-linux-gnu\n",
-            sw_importer_llvm());
+            "spillway cc " SW_VERSION ", with the front end of clang version %u\nTarget: %s\n",
+            llvm.major, job->triple ? job->triple : "alpha-linux-gnu");
 }
 
 int command_cc(int argc, char **argv) {
@@ -91,12 +107,13 @@ int command_cc(int argc, char **argv) {
         return cli_report(NULL, &error);
     g_auto(Options) options = parse_own_options(arena, &job);
     if (job.shows_version || job.is_verbose)
-        print_version(job.shows_version ? stdout : stderr);
+        print_version(job.shows_version ? stdout : stderr, &options, &job);
     if (job.shows_version || (job.is_verbose && job.linker.count == 1))
         return EXIT_WELL;
     SwCcBuild build = {&job, &options.settings, .relay = relay};
-    if (!can_build(&options, &job, &error) ||
-        !(build.allocator = sw_choose_allocator(options.arena, &options.settings, &error)))
+    if (!has_work(&job, &error) ||
+        !(build.allocator = sw_choose_allocator(options.arena, &options.settings, &error)) ||
+        !suits_machine(&build, &error))
         return cli_report(NULL, &error);
     require_outputs(&options, &job);
     const char *culprit = NULL;

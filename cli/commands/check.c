@@ -39,7 +39,7 @@ int command_check(int argc, char **argv) {
     static const struct argp_option own_options[] = {
         {"native", KEY_NATIVE, NULL, 0,
          "Also run each allocation under qemu-alpha, and compare it with the interpreter and, for "
-         "C, with GCC's build",
+         "C, with GCC's build; on LLVM's machines, run it beside greedy's build",
          0},
         {"native-timeout", KEY_NATIVE_TIMEOUT, "SECONDS", 0,
          "--native, with this much processor time for each run (default 60)", 0},
@@ -64,6 +64,7 @@ int command_check(int argc, char **argv) {
     g_auto(Options) options = parse_options(&usage, argc, argv, &args);
     require_output(&options, args.sarif, ".sarif");
     sw_prepare_to_check(options.arena, options.files, &options.settings);
+    options.settings.writes_back = args.native_seconds > 0;
     SwError error;
     SwAllocators allocators;
     if (!sw_choose_allocators(options.arena, &options.settings, &allocators, &error))

@@ -13,7 +13,8 @@ enum {
     KEY_COUNT,
     KEY_KEEP_GOING,
     KEY_REPLAY,
-    KEY_NATIVE_TIMEOUT
+    KEY_NATIVE_TIMEOUT,
+    KEY_LLVM
 };
 
 enum { DEFAULT_RUN_SECONDS = 10, LOG_CASES = 25 };
@@ -30,6 +31,7 @@ static const struct argp_option own_options[] = {
     {"replay", KEY_REPLAY, "FILE", 0, "Judge this saved case with each allocator, and no more", 0},
     {"native-timeout", KEY_NATIVE_TIMEOUT, "SECONDS", 0, "Processor time for each run (default 10)",
      0},
+    {"llvm", KEY_LLVM, "N|PATH", 0, "With --target x86_64, aarch64 or riscv64: which LLVM", 0},
     {0}};
 
 static CaseSource parse_source(struct argp_state *state, const char *name) {
@@ -58,6 +60,8 @@ static error_t parse_own(int key, char *arg, struct argp_state *state) {
                    "--replay runs no search, so it takes no --count, --dir, --seed or --time");
     else if (key == KEY_NATIVE_TIMEOUT)
         search->run_seconds = option_native_seconds(state, arg);
+    else if (key == KEY_LLVM)
+        search->llvm = arg;
     else if (key != KEY_NATIVE)
         return parse_campaign_option(key, arg, state, &search->campaign);
     return 0;
@@ -82,6 +86,10 @@ static void print_json(const NativeSearch *search) {
                   (json_int_t)search->campaign.seed, "skipped", (json_int_t)search->skipped,
                   "agreed", source_names[SOURCE_CSMITH], (json_int_t)search->agreed[SOURCE_CSMITH],
                   source_names[SOURCE_GEN], (json_int_t)search->agreed[SOURCE_GEN]));
+    if (search->functions)
+        json_object_update_new(json,
+                               json_pack("{sI sI}", "functions", (json_int_t)search->functions,
+                                         "fallbacks", (json_int_t)search->fallbacks));
     cli_print_json(json);
 }
 
@@ -95,6 +103,9 @@ static void print_text(const NativeSearch *search) {
            " skipped, %u findings\n",
            search->agreed[SOURCE_CSMITH], search->agreed[SOURCE_GEN], results->seconds,
            search->skipped, results->findings.count);
+    if (search->functions)
+        printf("%" PRIu64 " of their %" PRIu64 " functions fell back to greedy\n",
+               search->fallbacks, search->functions);
     for (uint32_t i = 0; i < results->findings.count; i++)
         printf("\n%s:\n    %s\n", results->findings.at[i].finding.kind,
                how_to_replay(&results->findings.at[i]));
@@ -104,10 +115,12 @@ int command_fuzz_native(int argc, char **argv) {
     static const struct argp own = {.options = own_options, .parser = parse_own};
     static const Usage usage = {
         .arguments = "--native",
-        .about = "Runs random programs under qemu-alpha, and compares each with the interpreter "
-                 "and, for Csmith's, with GCC's build. Allocators and sets of registers take turns."
-                 "\vExample: spillway fuzz --native --source csmith --count 100",
-        .groups = WITH_ALLOCATORS | WITH_TIMEOUT | WITH_JSON,
+        .about =
+            "Runs random programs under qemu-alpha, and compares each with the interpreter "
+            "and, for Csmith's, with GCC's build. With --target x86_64, aarch64 or riscv64, it "
+            "compares Csmith's with greedy's build. Allocators and sets of registers take turns."
+            "\vExample: spillway fuzz --native --source csmith --count 100",
+        .groups = WITH_TARGET | WITH_ALLOCATORS | WITH_TIMEOUT | WITH_JSON,
         .own = &own};
     NativeSearch search = {
         .campaign = {.harness = harnesses, .seconds = -1, .found = show_discovery},
@@ -115,6 +128,7 @@ int command_fuzz_native(int argc, char **argv) {
         .run_seconds = DEFAULT_RUN_SECONDS,
         .progress = show_search};
     g_auto(Options) options = parse_options(&usage, argc, argv, &search);
+    options.settings.llvm = search.llvm;
     SwError error;
     bool ran = search_natively(options.arena, &options.settings, &search, &error);
     cli_progress("", 0, 0);

@@ -85,7 +85,8 @@ static bool picks_processor(const char *flag) {
 static SwStrings clang_arguments(SwArena *arena, const char *path, SwClang settings,
                                  bool is_front) {
     const char *triple = settings.triple ? settings.triple : "riscv64-linux-gnu";
-    const char *language = sw_language_of(path) ? sw_language_of(path) : "c";
+    const char *language = settings.language ? settings.language : sw_language_of(path);
+    language = language ? language : "c";
     const Platform *platform = platform_of(settings);
     SwStrings argv = {0};
     ADD(settings.program ? settings.program : CLANG, sw_format(arena, "--target=%s", triple), "-O2",

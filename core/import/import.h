@@ -22,9 +22,10 @@ typedef struct {
     bool with_names;    /* variables' names with a `triple` too, where they slow LLVM down */
     bool is_linked;     /* with other files, so that it must follow Alpha's convention */
     /* As `spillway cc` runs it. */
-    SwStream *messages; /* if set, it receives all that clang says, warnings too */
-    SwStream source;    /* if set, the text of the file "-" */
-    bool stops_early;   /* a flag such as -E has it write something other than bitcode */
+    const char *language; /* if set, as -x takes it, whatever the file's name */
+    SwStream *messages;   /* if set, it receives all that clang says, warnings too */
+    SwStream source;      /* if set, the text of the file "-" */
+    bool stops_early;     /* a flag such as -E has it write something other than bitcode */
 } SwClang;
 
 /* The major version of the LLVM that the importer was built with. It reads no later one's IR. */

@@ -16,7 +16,8 @@
 typedef struct {
     SwArena *arena;
     const SwLlvmImport *import;
-    const SwLlvmDump *dump;
+    const SwLlvmDump *dump; /* of `after`, like the machine */
+    const SwLlvmMachine *machine;
     const SwLlvmCode *before, *after;
     SwError *error;
     SwAllocation *allocation;
@@ -40,11 +41,11 @@ static bool refuse(const Match *match) {
 }
 
 static SwNarrowKind source_kind(const Match *match, uint32_t at) {
-    return sw_narrow_kind(match->import->dump, match->before, &match->before->insts[at]);
+    return sw_narrow_kind(match->import->machine, match->before, &match->before->insts[at]);
 }
 
 static const char *source_name(const Match *match, uint32_t at) {
-    return sw_narrow_name(match->arena, match->import->dump, match->before,
+    return sw_narrow_name(match->arena, match->import->machine->dump, match->before,
                           &match->before->insts[at]);
 }
 
@@ -63,7 +64,7 @@ static SwLoc location(const Match *match, uint32_t index) {
     const SwProbeOperand *operand = &sw_llvm_operands(match->after, match->inst)[index];
     if (operand->base == SW_PROBE_SLOT)
         return sw_slot(match->after->values[operand->id].number);
-    return operand->base == SW_PROBE_PHYSICAL ? sw_narrow_reg(match->dump, operand->id) : SW_NO_REG;
+    return operand->base == SW_PROBE_PHYSICAL ? match->machine->roots[operand->id] : SW_NO_REG;
 }
 
 /* ---- Constants ---- */
@@ -122,14 +123,15 @@ static void pass_anchor(Match *match) {
 static bool match_anchor(Match *match) {
     const SwProbeInst *was = &match->before->insts[match->anchor];
     if (match->anchor == match->end || was->operand_count > match->inst->operand_count ||
-        strcmp(match->import->dump->texts.at[was->shape],
+        strcmp(match->import->machine->dump->texts.at[was->shape],
                match->dump->texts.at[match->inst->shape]) != 0)
         return refuse(match);
     const SwProbeOperand *operands = sw_llvm_operands(match->before, was);
     SwReg *next = regs_of(match, match->anchor);
     for (unsigned role = SW_PROBE_DEF; role; role = role == SW_PROBE_DEF ? SW_PROBE_USE : 0)
         for (uint32_t i = 0; i < was->operand_count; i++)
-            if ((operands[i].flags & role) && sw_narrow_has_operand(was, &operands[i]))
+            if ((operands[i].flags & role) &&
+                sw_narrow_has_operand(match->import->machine, match->before, was, &operands[i]))
                 *next++ = (SwReg)location(match, i);
     pass_anchor(match);
     return true;
@@ -172,7 +174,7 @@ static bool match_move(Match *match) {
 }
 
 static bool match_inst(Match *match) {
-    switch (sw_narrow_kind(match->dump, match->after, match->inst)) {
+    switch (sw_narrow_kind(match->machine, match->after, match->inst)) {
     case SW_NARROW_PLAIN:
     case SW_NARROW_MARKER:
         return match_anchor(match);
@@ -202,16 +204,18 @@ static bool match_block(Match *match, uint32_t number) {
     return match->anchor == match->end || refuse(match);
 }
 
+bool sw_llvm_is_readable(const SwLlvmImport *import) {
+    return import->function && import->machine->target == &sw_riscv64 &&
+           import->function->block_count == import->code.head->block_count;
+}
+
 SwAllocation *sw_llvm_allocation(SwArena *arena, const SwLlvmImport *import, const SwLlvmDump *dump,
                                  const SwLlvmCode *after, SwError *error) {
     const SwFunction *fn = import->function;
-    Match match = {arena,
-                   import,
-                   dump,
-                   &import->code,
-                   after,
-                   error,
-                   .allocation = sw_allocation_new(arena, fn)};
+    SwLlvmMachine machine = *import->machine;
+    machine.dump = dump;
+    Match match = {arena,         import, dump,  &machine,
+                   &import->code, after,  error, .allocation = sw_allocation_new(arena, fn)};
     if (after->head->block_count != fn->block_count || sw_llvm_has_virtuals(after)) {
         sw_refuse(error, 0, "this is no allocation of the code that greedy is given");
         return NULL;

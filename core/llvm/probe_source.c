@@ -2,6 +2,10 @@
 
 #define FILES(X)                                                                                   \
     X(protocol, "protocol.h")                                                                      \
+    X(plan, "plan.h")                                                                              \
+    X(edges, "probe/edges.h")                                                                      \
+    X(liveness, "probe/liveness.h")                                                                \
+    X(writer, "probe/writer.h")                                                                    \
     X(forms, "probe/forms.h")                                                                      \
     X(output, "probe/output.h")                                                                    \
     X(pipeline, "probe/pipeline.h")                                                                \

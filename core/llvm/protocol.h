@@ -84,7 +84,8 @@ enum {
     SW_PROBE_ASM = 1 << 8,
     SW_PROBE_ASM_GOTO = 1 << 9,
     SW_PROBE_RETURNS_TWICE = 1 << 10,
-    SW_PROBE_FRAME_SETUP = 1 << 11 /* the start or the end of a call sequence */
+    SW_PROBE_FRAME_SETUP = 1 << 11,   /* the start or the end of a call sequence */
+    SW_PROBE_READS_CONSTANT = 1 << 12 /* from memory that never changes */
 };
 
 /* The shape is the instruction's text with a hole for each of its first `explicit_count` operands

@@ -58,6 +58,8 @@ SwStrings sw_llvm_command(SwArena *arena, const SwLlvmDriver *driver, const char
     }
     for (uint32_t i = 0; i < driver->flags.count; i++)
         SW_PUSH(arena, argv, driver->flags.at[i]);
+    if (driver->every_fold && program == driver->probe)
+        SW_PUSH(arena, argv, "-every-fold");
     return argv;
 }
 
@@ -198,7 +200,7 @@ static bool pair_with(SwArena *arena, const SwLlvmDriver *driver, SwLlvmInput in
     return false;
 }
 
-/* ---- The three jobs ---- */
+/* ---- The jobs ---- */
 
 bool sw_llvm_allocate(SwArena *arena, const SwLlvmDriver *driver, SwLlvmInput input,
                       const SwLlvmAllocator *allocator, SwLlvmRun *run, SwError *error) {
@@ -217,6 +219,25 @@ bool sw_llvm_prepare(SwArena *arena, const SwLlvmDriver *driver, SwLlvmInput inp
         return run_pipeline(arena, driver, input, "-to-allocator", run, error);
     const SwMirText *before = mir_from_llc(arena, driver, input, sw_llvm_allocators, false, error);
     return before && read_pair(arena, driver, before, before, run, &in_after, error);
+}
+
+bool sw_llvm_compile(SwArena *arena, const SwLlvmDriver *driver, SwLlvmInput input,
+                     const SwLlvmAllocator *allocator, SwLlvmOutput output, SwLlvmRun *run,
+                     SwError *error) {
+    const char *plan = sw_format(arena, "%s.plan", output.path);
+    const char *const options[] = {sw_llvm_probe_option(allocator),
+                                   output.is_assembly ? "-filetype=asm" : "-filetype=obj",
+                                   sw_format(arena, "-o=%s", output.path),
+                                   sw_format(arena, "-plan=%s", plan),
+                                   "-",
+                                   NULL};
+    SwProcess process;
+    *run = (SwLlvmRun){.allocator = allocator->name, .pass = allocator->pass};
+    return sw_file_write(plan, output.plan.bytes, output.plan.length, error) &&
+           start(arena, driver, (SwCommand){&driver->probe, .input = input.module}, options,
+                 &process, error) &&
+           read_dump(arena, driver, &process, "<stdin>", run, error) &&
+           sw_process_succeeded(&process);
 }
 
 bool sw_llvm_compare(SwArena *arena, const SwLlvmDriver *driver, SwLlvmInput before,

@@ -13,6 +13,7 @@ typedef struct {
     const char *triple;
     const char *llc; /* to run in place of the probe's own pipeline; or NULL */
     SwStrings flags; /* more options for llc */
+    bool every_fold; /* an allocator's stage lists each fold that the target has, made or not */
 } SwLlvmDriver;
 
 typedef struct {
@@ -60,6 +61,17 @@ bool sw_llvm_allocate(SwArena *arena, const SwLlvmDriver *driver, SwLlvmInput in
 
 /* Stops as soon as it has the code that greedy would be given. */
 bool sw_llvm_prepare(SwArena *arena, const SwLlvmDriver *driver, SwLlvmInput input, SwLlvmRun *run,
+                     SwError *error);
+
+typedef struct {
+    const char *path;
+    bool is_assembly;
+    SwStream plan; /* steps of plan.h, for greedy's stage; may be empty */
+} SwLlvmOutput;
+
+/* Runs the whole pipeline. Fails unless the file is made; `run` may have a dump even so. */
+bool sw_llvm_compile(SwArena *arena, const SwLlvmDriver *driver, SwLlvmInput input,
+                     const SwLlvmAllocator *allocator, SwLlvmOutput output, SwLlvmRun *run,
                      SwError *error);
 
 /* `*in_after` says which of the two an error is in. */

@@ -50,6 +50,7 @@ static const SwTarget *load(const char *path, SwError *error) {
 
 const SwTarget *sw_target_load(const char *name, SwError *error) {
     const SwTarget *built_in = name ? sw_target_find(name) : &sw_sw1600;
+    built_in = built_in ? built_in : sw_target_of_llvm(name);
     if (built_in)
         return built_in;
     for (uint32_t i = 0; i < machines.count; i++)

@@ -19,7 +19,11 @@ bool sw_target_check_limit(const SwTarget *target, SwRegLimit limit, SwError *er
 /* The part of `offset` that a displacement holds. The rest is a multiple of 65,536, for `ldih`. */
 int64_t sw_low_part(const SwTarget *target, int64_t offset);
 
-extern const SwTarget sw_riscv64;
+extern const SwTarget sw_riscv64, sw_x86_64, sw_aarch64;
+
+/* One of the last two, or NULL. sw_target_find leaves them out, since target files may have their
+ * names. */
+const SwTarget *sw_target_of_llvm(const char *name);
 
 /* `name` may be NULL, for the default. The same name gives the same target, which lasts as long as
  * the process. The error's message holds the file and the line. */

@@ -21,6 +21,7 @@ static void parse_target(SwParser *parser, const SwTarget *own) {
     SwToken token = sw_lex_take(lexer, SW_TOKEN_WORD, "a target's name");
     const char *name = sw_copy_text(lexer->arena, token.chars, token.length);
     const SwTarget *target = own && !strcasecmp(own->name, name) ? own : sw_target_find(name);
+    target = target ? target : sw_target_of_llvm(name);
     if (target)
         parser->builder.program->target = target;
     else

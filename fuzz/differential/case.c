@@ -5,7 +5,8 @@
 #include "core/support/text.h"
 #include "fuzz/differential/search.h"
 #include "fuzz/gen/generate.h"
-#include "oracles/driver/allocate.h"
+#include "oracles/driver/llvm_native.h"
+#include "oracles/driver/origin.h"
 #include "oracles/driver/reference.h"
 #include "oracles/native/trial.h"
 
@@ -114,6 +115,40 @@ static CaseEnd compare(DiffJob *job, const SwInput *input, SwReference *referenc
     return result.conclusive ? CASE_AGREES : CASE_FINDING;
 }
 
+static CaseEnd compare_with_greedy(DiffJob *job, const SwInput *input, SwLlvmTrial *trial) {
+    const struct SwMirOrigin *origin = input->program->mir;
+    const SwAllocator *allocator = job->each->allocator;
+    const SwLlvmAllocator *own = sw_llvm_allocator(allocator->name);
+    SwLlvmBuild build = own ? sw_llvm_build_by(job->arena, &origin->driver, origin->module, own)
+                            : sw_llvm_build_for(job->arena, input->program);
+    Finding *finding = &job->verdict.finding;
+    SwError error;
+    SwNativeResult result;
+    finding_blame(finding, allocator->name);
+    if (!own && !sw_llvm_build_allocate(&build, input, allocator, &job->settings, &error))
+        return failure(finding, "checker", &error);
+    if (!sw_llvm_trial_judge(trial, &build, &result, &error))
+        return failure(finding, "native", &error);
+    job->verdict.functions = build.functions;
+    job->verdict.fallbacks = build.fallbacks.count;
+    return result.conclusive ? CASE_AGREES : CASE_SKIPPED;
+}
+
+/* A program that never ends may be made to do anything. */
+static CaseEnd judge_on_llvm(DiffJob *job, const SwInput *input) {
+    SwLlvmTrial trial;
+    SwError error;
+    CaseEnd end = CASE_SKIPPED;
+    bool has_run =
+        sw_llvm_trial_begin(job->arena, input, &job->settings, job->each->seconds, &trial, &error);
+    if (has_run && sw_process_succeeded(&trial.greedy))
+        end = compare_with_greedy(job, input, &trial);
+    else if (trial.greedy.end == SW_PROCESS_EXITED && !has_run)
+        end = failure(&job->verdict.finding, "native", &error);
+    sw_llvm_trial_end(&trial);
+    return end;
+}
+
 static CaseEnd load_and_compare(DiffJob *job) {
     SwArena *arena = job->arena;
     const NativeCase *each = job->each;
@@ -123,11 +158,13 @@ static CaseEnd load_and_compare(DiffJob *job) {
     if (!sw_file_write(path, each->text, strlen(each->text), &error) ||
         !sw_load_source(arena, path, &job->settings, &input, &error))
         return failure(&job->verdict.finding, "importer", &error);
+    job->verdict.instructions = sw_input_instructions(&input);
+    if (input.program->mir)
+        return judge_on_llvm(job, &input);
     if (!sw_program_function(input.program, "main")) {
         finding_set(&job->verdict.finding, "importer", KIND_REFUSED, "it has no main");
         return CASE_FAILED;
     }
-    job->verdict.instructions = sw_input_instructions(&input);
     SwReference reference;
     CaseEnd end = CASE_SKIPPED;
     if (sw_reference_begin(arena, &input, &job->settings, each->seconds, &reference, &error))
@@ -155,6 +192,9 @@ CaseVerdict case_judge(SwArena *arena, const SwSettings *settings, const char *f
     DiffJob job = {arena, *settings, folder, .each = each};
     job.settings.regs = each->regs;
     job.settings.max_steps = MOST_STEPS;
+    job.settings.allocators = each->allocator->name;
+    job.settings.need = SW_NEED_NONE;
+    job.settings.writes_back = true;
     SW_PUSH(arena, job.settings.clang_flags, CSMITH_INCLUDE);
     double seconds = BUILDING_SECONDS + 2 * SW_WALL_FACTOR * each->seconds;
     SwChildEnd end =

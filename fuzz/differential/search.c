@@ -2,10 +2,12 @@
 
 #include "core/host/clock.h"
 #include "core/host/file.h"
+#include "core/llvm/machine.h"
 #include "core/support/text.h"
 #include "fuzz/campaign/replay.h"
 #include "fuzz/gen/generate.h"
 #include "fuzz/interrupt.h"
+#include "oracles/driver/llvm.h"
 
 #include <glib.h>
 #include <inttypes.h>
@@ -26,7 +28,8 @@ static NativeCase plan_case(const NativeSearch *search, uint64_t seed) {
                        .regs = search->settings->regs,
                        .seconds = search->run_seconds};
     uint8_t regs = REGS[turn / search->allocators.count % SW_COUNT(REGS)];
-    if (each.source == SOURCE_CSMITH && !each.regs.count[SW_INT])
+    if (each.source == SOURCE_CSMITH && !each.regs.count[SW_INT] &&
+        !sw_llvm_allocator(each.allocator->name))
         each.regs = (SwRegLimit){{regs, regs}};
     return each;
 }
@@ -50,6 +53,10 @@ static const char *native_command(const NativeSearch *search, const NativeCase *
                    replay_allocators(arena, settings, each->allocator->name),
                    replay_regs(arena, each->regs), replay_cost(arena, settings->weights),
                    replay_hang(arena, settings->hang_seconds), each->seconds);
+    if (settings->target)
+        sw_text_printf(&command, " --target%s", replay_file(arena, settings->target));
+    if (settings->llvm)
+        sw_text_printf(&command, " --llvm%s", replay_file(arena, settings->llvm));
     if (!strcmp(each->allocator->name, sw_optimal.name))
         sw_text_printf(&command, " --timeout %g", settings->timeout);
     if (checks && each->source == SOURCE_CSMITH)
@@ -101,6 +108,8 @@ static bool record(NativeSearch *search, const NativeCase *each, const CaseVerdi
                          each->seed, verdict->finding.message);
     search->skipped += verdict->end == CASE_SKIPPED;
     search->agreed[each->source] += verdict->end == CASE_AGREES;
+    search->functions += verdict->end == CASE_AGREES ? verdict->functions : 0;
+    search->fallbacks += verdict->end == CASE_AGREES ? verdict->fallbacks : 0;
     search->results.executions += verdict->end != CASE_SKIPPED;
     return verdict->end != CASE_FINDING || report_finding(search, each, verdict, error);
 }
@@ -157,6 +166,33 @@ static bool run_replay(NativeSearch *search, SwError *error) {
            (!search->skipped || sw_refuse(error, 0, "%s does not run to its end", search->replay));
 }
 
+/* The probe is built here, before a case's time starts. */
+static bool choose_for_llvm(SwArena *arena, const char *triple, NativeSearch *search,
+                            SwError *error) {
+    SwLlvmDriver driver;
+    if (!triple || !sw_llvm_target(triple))
+        return sw_refuse(error, 0, "--native runs only sw1600, x86_64, aarch64 and riscv64");
+    if (search->source == SOURCE_GEN)
+        return sw_refuse(error, 0, "on LLVM's machines, the only source is csmith");
+    search->source = SOURCE_CSMITH;
+    if (!sw_choose_allocators(arena, search->settings, &search->allocators, error))
+        return false;
+    for (uint32_t i = 0; i < search->allocators.count; i++) {
+        const char *name = search->allocators.at[i]->name;
+        if (sw_llvm_allocator(name) == sw_llvm_allocators || sw_is_mir_path(name))
+            return sw_refuse(error, 0, "%s cannot be compared with greedy's build", name);
+    }
+    return sw_llvm_driver(arena, triple, search->settings, &driver, error);
+}
+
+static bool choose_subject(SwArena *arena, NativeSearch *search, SwError *error) {
+    SwSettings *settings = search->settings;
+    if (settings->target && g_ascii_strcasecmp(settings->target, sw_sw1600.name))
+        return choose_for_llvm(arena, sw_llvm_triple(arena, settings->target), search, error);
+    return generator_check_regs(&sw_sw1600, &settings->regs, error) &&
+           sw_choose_runnable_allocators(arena, settings, &search->allocators, error);
+}
+
 bool search_natively(SwArena *arena, SwSettings *settings, NativeSearch *search, SwError *error) {
     const char *dir = search->campaign.dir;
     search->arena = arena;
@@ -166,9 +202,7 @@ bool search_natively(SwArena *arena, SwSettings *settings, NativeSearch *search,
         search->campaign.seconds = search->count ? INFINITY : DEFAULT_SECONDS;
     if (!search->campaign.seed && !search->replay)
         search->campaign.seed = (uint32_t)g_random_int_range(1, INT32_MAX);
-    return generator_check_regs(&sw_sw1600, &settings->regs, error) &&
-           sw_choose_runnable_allocators(arena, settings, &search->allocators, error) &&
-           (!dir || make_folder(search->folder, error)) &&
+    return choose_subject(arena, search, error) && (!dir || make_folder(search->folder, error)) &&
            (search->replay || check_room(search->folder, error)) &&
            (search->replay ? run_replay : run_search)(search, error);
 }

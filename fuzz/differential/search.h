@@ -1,4 +1,5 @@
-/* The differential search: random programs, run under QEMU beside the interpreter and GCC. */
+/* The differential search: random programs, run under QEMU beside the interpreter and GCC; or
+ * on LLVM's machines, beside greedy's build. */
 #ifndef SW_FUZZ_DIFFERENTIAL_SEARCH_H
 #define SW_FUZZ_DIFFERENTIAL_SEARCH_H
 
@@ -28,6 +29,7 @@ typedef struct {
     CaseEnd end;
     Finding finding; /* for CASE_FAILED, only the message: why it could not be judged */
     uint32_t instructions;
+    uint32_t functions, fallbacks; /* on LLVM's machines */
 } CaseVerdict;
 
 static inline const char *case_extension(const NativeCase *each) {
@@ -52,6 +54,7 @@ struct NativeSearch {
     double run_seconds;
     uint64_t count;     /* 0 for any */
     const char *replay; /* a case to judge, in place of a search; or NULL */
+    const char *llvm;   /* --llvm; or NULL */
     void (*progress)(const NativeSearch *search, uint64_t tried);
 
     SwArena *arena;
@@ -59,6 +62,7 @@ struct NativeSearch {
     SwAllocators allocators;
     const char *folder; /* for findings */
     uint64_t agreed[SOURCE_COUNT], skipped;
+    uint64_t functions, fallbacks; /* in the cases that agree, on LLVM's machines */
     Results results;
 };
 

@@ -1,6 +1,7 @@
 #include "oracles/driver/allocators.h"
 
 #include "core/alloc/briggs/briggs.h"
+#include "core/llvm/machine.h"
 #include "core/plugin/plugin.h"
 #include "core/support/text.h"
 #include "core/target/target.h"
@@ -35,7 +36,9 @@ static const SwAllocator *set_up_optimal(SwArena *arena, const SwSettings *setti
 
 static const SwAllocator *open_plugin(SwArena *arena, const SwSettings *settings, const char *name,
                                       SwError *error) {
-    SwPluginOptions own = {.target = sw_target_load(settings->target, error),
+    const char *triple = settings->target ? sw_llvm_triple(arena, settings->target) : NULL;
+    const SwTarget *machine = triple ? sw_llvm_target(triple) : NULL;
+    SwPluginOptions own = {.target = machine ? machine : sw_target_load(settings->target, error),
                            .hang_seconds = settings->hang_seconds};
     return own.target ? sw_plugin_open(arena, name, &own, error) : NULL;
 }

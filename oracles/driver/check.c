@@ -2,8 +2,10 @@
 #include "core/emit/emit.h"
 #include "core/ir/details.h"
 #include "core/ir/source_map.h"
+#include "core/ir/symbols.h"
 #include "core/support/arena.h"
-#include "oracles/driver/llvm.h"
+#include "oracles/driver/llvm_native.h"
+#include "oracles/driver/origin.h"
 #include "oracles/driver/reference.h"
 #include "oracles/driver/verdict.h"
 
@@ -33,6 +35,9 @@ typedef struct {
     double native_seconds;
     SwInput input;
     SwReference reference;
+    SwLlvmTrial trial; /* on LLVM's machines, in its place */
+    bool has_trial;
+    SwLlvmBuild build; /* for that, by the allocator at work */
     SwCheckedFile file;
     SwCheckedAllocator row;
     SwProgram *allocated; /* by the allocator at work */
@@ -46,10 +51,25 @@ static void record(FileCheck *check, SwFailure failure) {
     sw_add_failure(check->arena, &check->file.failures, &check->settings->hooks, failure);
 }
 
+/* Only a whole program can be run. */
+static void begin_trial(FileCheck *check) {
+    const SwInput *input = &check->input;
+    if (check->settings->function || sw_program_symbol(input->program, "main") == SW_NONE)
+        return;
+    check->has_trial = sw_llvm_trial_begin(check->scratch, input, check->settings,
+                                           check->native_seconds, &check->trial, &check->error);
+    if (!check->has_trial)
+        record(check, (SwFailure){0});
+}
+
 /* A run that stops early still has its allocations checked, but cannot count as a success. */
 static void run_before(void *context) {
     FileCheck *check = context;
     const SwProgram *program = check->input.program;
+    if (program->mir && check->native_seconds > 0) {
+        begin_trial(check);
+        return;
+    }
     bool is_whole = !check->settings->function && !program->mir &&
                     sw_program_function(program, "main") && !sw_has_wide_function(program);
     bool ready = is_whole
@@ -83,8 +103,10 @@ static bool run_after(FileCheck *check, const SwProgram *allocated) {
 
 static bool run_natively(FileCheck *check, const SwProgram *allocated) {
     SwNativeResult *native = &check->row.native;
-    if (!sw_native_judge(check->scratch, &check->reference.native, allocated, native,
-                         &check->error))
+    if (!(check->has_trial
+              ? sw_llvm_trial_judge(&check->trial, &check->build, native, &check->error)
+              : sw_native_judge(check->scratch, &check->reference.native, allocated, native,
+                                &check->error)))
         return false;
     native->text = sw_format(check->arena, "%s", native->text);
     return check->row.is_native = true;
@@ -104,6 +126,8 @@ static bool allocate_function(FileCheck *check, uint32_t symbol, const SwHooks *
         return false;
     sw_add_to_totals(&check->row.totals, &problem, &judged);
     check->allocated->symbols[symbol].function = judged.allocated;
+    if (check->has_trial)
+        sw_llvm_build_take(&check->build, symbol, &judged);
     check->lacks_code |= !judged.allocated;
     return true;
 }
@@ -143,6 +167,8 @@ static void judge_functions(FileCheck *check) {
         row->functions[i] = correct ? SW_VERDICT_CORRECT : sw_verdict_of(&check->error);
         if (correct)
             continue;
+        if (check->has_trial && !run)
+            sw_llvm_build_leave(&check->build, &check->error);
         row->verdict = row->verdict == SW_VERDICT_WRONG ? row->verdict : row->functions[i];
         hooks.plugin_failed = row->verdict == SW_VERDICT_WRONG ? NULL : hooks.plugin_failed;
         record(check, failure);
@@ -152,18 +178,36 @@ static void judge_functions(FileCheck *check) {
     sw_progress(&hooks, "", 0, 0);
 }
 
+static void begin_build(FileCheck *check) {
+    const struct SwMirOrigin *origin = check->input.program->mir;
+    const SwLlvmAllocator *own = sw_llvm_allocator(check->row.allocator->name);
+    check->build = own ? sw_llvm_build_by(check->scratch, &origin->driver, origin->module, own)
+                       : sw_llvm_build_for(check->scratch, check->input.program);
+}
+
+/* LLVM can build a program of which some functions were refused, but none from a file of MIR. */
+static bool run_all(FileCheck *check) {
+    const SwCheckedAllocator *row = &check->row;
+    if (check->has_trial)
+        return row->verdict == SW_VERDICT_WRONG || sw_is_mir_path(row->allocator->name) ||
+               run_natively(check, NULL);
+    return !row->is_allocated || check->lacks_code ||
+           ((!check->reference.interprets || run_after(check, check->allocated)) &&
+            (!check->reference.is_native || run_natively(check, check->allocated)));
+}
+
 static void allocate_and_run(void *context) {
     FileCheck *check = context;
     SwCheckedAllocator *row = &check->row;
     check->allocated = sw_program_copy(check->scratch, check->input.program);
     check->lacks_code = false;
+    if (check->has_trial)
+        begin_build(check);
     judge_functions(check);
     row->is_allocated = row->verdict == SW_VERDICT_CORRECT;
     if (check->lacks_code)
         row->run = "in lockstep";
-    if (!row->is_allocated || check->lacks_code ||
-        ((!check->reference.interprets || run_after(check, check->allocated)) &&
-         (!check->reference.is_native || run_natively(check, check->allocated))))
+    if (run_all(check))
         return;
     sw_error_within(&check->error, "%s", row->allocator->name);
     row->verdict = sw_verdict_of(&check->error);
@@ -199,6 +243,7 @@ static void check_input(FileCheck *check, SwAllocators allocators) {
     for (uint32_t i = 0; i < allocators.count; i++)
         check_allocator(check, allocators.at[i]);
     sw_reference_end(&check->reference);
+    sw_llvm_trial_end(&check->trial);
 }
 
 SwCheckedFile sw_check_file(SwArena *arena, const char *path, SwAllocators allocators,

@@ -9,6 +9,7 @@
 #include "core/support/text.h"
 #include "core/target/target.h"
 #include "oracles/driver/llvm.h"
+#include "oracles/driver/origin.h"
 #include "oracles/interp/run.h"
 
 #include <string.h>
@@ -260,6 +261,8 @@ SwProblem sw_input_problem(SwArena *arena, const SwInput *input, uint32_t symbol
     SwProblem problem =
         sw_problem(arena, input->program->symbols[symbol].function, input->program->regs);
     sw_set_prices(arena, &problem, settings->weights);
+    if (input->program->mir)
+        problem.regs = sw_llvm_regs(&input->program->mir->imports[symbol], input->program->regs);
     if (input->profile)
         problem.frequencies = input->profile[symbol];
     if (settings->no_remat)

@@ -1,5 +1,5 @@
 /* Input for LLVM's machines, and LLVM's allocators. Such a program has a symbol for each function.
- * Those of RISC-V that fit two files of whole registers also have a SwFunction. */
+ * Those that fit two files of whole registers also have a SwFunction. */
 #ifndef SW_ORACLES_DRIVER_LLVM_H
 #define SW_ORACLES_DRIVER_LLVM_H
 
@@ -16,7 +16,11 @@ bool sw_goes_to_llvm(SwArena *arena, const char *path, const SwSettings *setting
 /* For `check`: it needs no import, and on a machine that only LLVM knows, its default is greedy. */
 void sw_prepare_to_check(SwArena *arena, SwStrings paths, SwSettings *settings);
 
-/* Finds the settings' LLVM, and builds its probe if need be. */
+/* The settings' LLVM, or else the one that is usual for the machine. */
+bool sw_choose_llvm(SwArena *arena, const char *triple, const SwSettings *settings, SwLlvm *llvm,
+                    SwError *error);
+
+/* Finds that LLVM, and builds its probe if need be. */
 bool sw_llvm_driver(SwArena *arena, const char *triple, const SwSettings *settings,
                     SwLlvmDriver *driver, SwError *error);
 
@@ -27,6 +31,10 @@ bool sw_llvm_read(SwArena *arena, const char *path, const SwLlvmDriver *driver,
 /* Also runs, or reads the results of, those of LLVM's allocators that the settings name. */
 SwProgram *sw_load_llvm(SwArena *arena, const char *path, const SwSettings *settings,
                         SwError *error);
+
+/* The same for a module that is already read, and with no run. */
+SwProgram *sw_import_for_llvm(SwArena *arena, const SwLlvmDriver *driver, SwLlvmInput module,
+                              const SwSettings *settings, SwError *error);
 
 /* With one run, which is named `after`. */
 SwProgram *sw_load_llvm_pair(SwArena *arena, const char *before, const char *after,

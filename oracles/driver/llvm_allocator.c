@@ -48,8 +48,9 @@ static bool refuse_regs(SwError *error) {
     return sw_refuse(error, 0, "LLVM allocates with every register, so --regs cannot apply");
 }
 
-static bool has_all_registers(const SwProblem *problem) {
-    return problem->regs == sw_function_regs(problem->function, (SwRegLimit){0});
+static bool has_all_registers(const SwProblem *problem, uint32_t symbol) {
+    return problem->regs ==
+           sw_llvm_regs(&problem->function->program->mir->imports[symbol], (SwRegLimit){0});
 }
 
 static SwAllocation *read_allocation(SwArena *arena, const SwProgram *program, uint32_t symbol,
@@ -58,6 +59,10 @@ static SwAllocation *read_allocation(SwArena *arena, const SwProgram *program, u
     const SwLlvmStage *stage = sw_llvm_last_allocation(fn);
     if (run->pass && !strcmp(run->pass, "regallocfast")) {
         sw_refuse(error, 0, "it is given other code than the rest, so only `check` takes it");
+        return NULL;
+    }
+    if (!sw_llvm_is_readable(&program->mir->imports[symbol])) {
+        sw_refuse(error, 0, "its code can be priced, but not read as an allocation");
         return NULL;
     }
     return sw_llvm_allocation(arena, &program->mir->imports[symbol], run->dump,
@@ -106,7 +111,7 @@ static SwAllocation *allocate_like_llvm(const SwAllocator *self, SwArena *arena,
             "it needs a .mir file, or C or LLVM input with --target riscv64, x86_64 or aarch64");
         return NULL;
     }
-    if (!has_all_registers(problem)) {
+    if (!has_all_registers(problem, sw_program_symbol(program, name))) {
         refuse_regs(error);
         return NULL;
     }

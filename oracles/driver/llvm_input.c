@@ -82,12 +82,17 @@ static bool suits(const SwMirText *text, const char *triple, const SwSettings *s
 
 /* ---- LLVM, and its input ---- */
 
-bool sw_llvm_driver(SwArena *arena, const char *triple, const SwSettings *settings,
-                    SwLlvmDriver *driver, SwError *error) {
+bool sw_choose_llvm(SwArena *arena, const char *triple, const SwSettings *settings, SwLlvm *llvm,
+                    SwError *error) {
     const char *choice =
         settings->llvm || !settings->llc ? settings->llvm : sw_llvm_of_llc(arena, settings->llc);
+    return sw_llvm_find(arena, choice, sw_is_riscv64(triple) ? RISCV_LLVM : 0, llvm, error);
+}
+
+bool sw_llvm_driver(SwArena *arena, const char *triple, const SwSettings *settings,
+                    SwLlvmDriver *driver, SwError *error) {
     *driver = (SwLlvmDriver){.triple = triple, .llc = settings->llc, .flags = settings->llc_flags};
-    if (!sw_llvm_find(arena, choice, sw_is_riscv64(triple) ? RISCV_LLVM : 0, &driver->llvm, error))
+    if (!sw_choose_llvm(arena, triple, settings, &driver->llvm, error))
         return false;
     driver->probe = sw_llvm_probe(arena, &driver->llvm, settings->hooks.announce, error);
     return driver->probe != NULL;
@@ -129,14 +134,19 @@ static bool begin(LlvmLoad *load, const char *path, const char *triple) {
         const SwMirText *text = read_mir(load->arena, path, load->error);
         return text && suits(text, NULL, load->settings, load->error);
     }
-    if (!sw_is_riscv64(triple) && (load->settings->need != SW_NEED_NONE ||
-                                   names_an_allocator(load->arena, load->settings, false)))
+    if (!sw_llvm_target(triple) && (load->settings->need != SW_NEED_NONE ||
+                                    names_an_allocator(load->arena, load->settings, false)))
         return sw_refuse(load->error, 0,
                          "on %s, only LLVM's own allocators can be run, and only by `check` and "
-                         "`verify`; riscv64 has the rest",
+                         "`verify`; x86_64, aarch64 and riscv64 have the rest",
                          triple);
-    return sw_llvm_driver(load->arena, triple, load->settings, &load->driver, load->error) &&
-           sw_llvm_read(load->arena, path, &load->driver, load->settings, &load->input,
+    if (!sw_is_riscv64(triple) && load->settings->need != SW_NEED_NONE)
+        return sw_refuse(load->error, 0, "on %s, allocators can be run only by `check` and `cc`",
+                         triple);
+    if (!sw_llvm_driver(load->arena, triple, load->settings, &load->driver, load->error))
+        return false;
+    load->driver.every_fold = load->settings->need != SW_NEED_NONE;
+    return sw_llvm_read(load->arena, path, &load->driver, load->settings, &load->input,
                         load->error);
 }
 
@@ -155,8 +165,9 @@ static bool import_function(const LlvmLoad *load, const SwProgram *program, cons
     if (fn->failure || !fn->stages.count)
         return sw_refuse(error, 0, "%s", fn->failure ? fn->failure : "no allocator ran on it");
     const SwLlvmStage *stage = sw_llvm_last_allocation(fn);
-    *import = (SwLlvmImport){run->dump, (stage ? stage : fn->stages.at)->before, NULL, NULL};
-    if (program->target != &sw_riscv64)
+    import->code = (stage ? stage : fn->stages.at)->before;
+    import->with_hubs = program->target != &sw_riscv64 || load->settings->writes_back;
+    if (!import->machine)
         return sw_refuse(error, 0, "only LLVM's own allocators can be checked on %s",
                          program->target->name);
     if (run->pass && !strcmp(run->pass, "regallocfast"))
@@ -170,16 +181,20 @@ static SwProgram *import_program(const LlvmLoad *load, const SwLlvmRun *source) 
     const SwLlvmDump *dump = source->dump;
     SwTarget *other = SW_NEW(arena, SwTarget, 1);
     other->name = load->driver.triple;
-    SwProgramBuilder builder =
-        sw_build_program(arena, sw_is_riscv64(other->name) ? &sw_riscv64 : other);
+    const SwTarget *target = sw_llvm_target(other->name);
+    const SwLlvmMachine *machine = target ? sw_llvm_machine(arena, target, dump) : NULL;
+    SwProgramBuilder builder = sw_build_program(arena, target ? target : other);
     SwProgram *program = builder.program;
     program->mir = load->origin;
+    load->origin->driver = load->driver;
+    load->origin->module = load->input;
     load->origin->imports = SW_NEW(arena, SwLlvmImport, dump->functions.count);
     load->origin->refusals = SW_NEW(arena, const SwError *, dump->functions.count);
     for (uint32_t i = 0; i < dump->functions.count; i++) {
         const SwLlvmFunction *fn = &dump->functions.at[i];
         SwError error;
         sw_build_symbol(&builder, fn->name);
+        load->origin->imports[i].machine = machine;
         if (!import_function(load, program, source, fn, &load->origin->imports[i], &error)) {
             error.line = load->input.mir ? sw_mir_line(load->input.mir, fn->name, SW_NONE) : 0;
             sw_error_within(&error, "function %.120s", fn->name);
@@ -273,6 +288,15 @@ SwProgram *sw_load_llvm(SwArena *arena, const char *path, const SwSettings *sett
     }
     SwLlvmRun source;
     return find_source(&load, &source) ? import_program(&load, &source) : NULL;
+}
+
+SwProgram *sw_import_for_llvm(SwArena *arena, const SwLlvmDriver *driver, SwLlvmInput module,
+                              const SwSettings *settings, SwError *error) {
+    const LlvmLoad load = {arena, settings, *driver, module, SW_NEW(arena, struct SwMirOrigin, 1),
+                           error};
+    SwLlvmRun source;
+    return sw_llvm_prepare(arena, driver, module, &source, error) ? import_program(&load, &source)
+                                                                  : NULL;
 }
 
 SwProgram *sw_load_llvm_pair(SwArena *arena, const char *before, const char *after,

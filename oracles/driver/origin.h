@@ -6,6 +6,8 @@
 #include "core/llvm/run.h"
 
 struct SwMirOrigin {
+    SwLlvmDriver driver;
+    SwLlvmInput module;
     SW_VEC(SwLlvmRun) runs;
     /* By symbol. A refusal is NULL where the import has a function. */
     SwLlvmImport *imports;

@@ -50,6 +50,7 @@ typedef struct {
     SwStrings llc_flags;
     SwImportNeed need; /* not an option: the command's own */
     bool with_names;   /* likewise: it shows the source's names of variables */
+    bool writes_back;  /* likewise: LLVM will be given the allocations */
     bool keep_loops;   /* compile C without unrolling */
     bool interchange, profile;
     SwStrings linked; /* with --link, all the files. The first one's path then stands for them */

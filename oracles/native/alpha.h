@@ -1,15 +1,12 @@
-/* Builds programs for Alpha, in a temporary folder, and runs them under QEMU. */
+/* Builds programs for Alpha, in a temporary folder. */
 #ifndef SW_NATIVE_ALPHA_H
 #define SW_NATIVE_ALPHA_H
 
 #include "core/host/file.h"
-#include "core/host/process.h"
-#include "oracles/interp/run.h"
+#include "oracles/native/run.h"
 
 #define SW_ALPHA_GCC "alpha-linux-gnu-gcc"
 #define SW_ALPHA_GCC_PACKAGE "gcc-alpha-linux-gnu"
-#define SW_NATIVE_SECONDS 60
-#define SW_NATIVE_OUTPUT_BYTES (256U << 20)
 
 typedef struct {
     const char *path;
@@ -25,10 +22,5 @@ bool sw_alpha_build(SwArena *arena, const char *folder, const SwProgram *program
  * GCC made no executable. */
 bool sw_alpha_build_c(SwArena *arena, const char *folder, const SwCSource *source,
                       const char **complaint, SwError *error);
-
-/* Runs the folder's executable with the given arguments and input, and no variables, in a folder
- * that has only the given files. */
-bool sw_alpha_run(SwArena *arena, const char *folder, const SwRunOptions *given, double seconds,
-                  SwProcess *process, SwError *error);
 
 #endif

@@ -25,7 +25,8 @@ static bool has_any_status(const SwNativeTrial *trial) {
 }
 
 static bool run(SwArena *arena, const SwNativeTrial *trial, SwProcess *process, SwError *error) {
-    if (!sw_alpha_run(arena, trial->folder, trial->run_options, trial->seconds, process, error))
+    if (!sw_native_run(arena, trial->folder, "alpha", trial->run_options, trial->seconds, process,
+                       error))
         return false;
     if (process->end == SW_PROCESS_EXITED && has_any_status(trial))
         process->code = 0;

@@ -19,8 +19,8 @@ static double milliseconds(SwArena *arena, const char *folder, const char *path,
     SwError error;
     if (!sw_alpha_build_c(arena, folder, &timed, &complaint, &error) ||
         (complaint && !sw_refuse(&error, 0, "%s", complaint)) ||
-        !sw_alpha_run(arena, folder, &(SwRunOptions){.argc = 1, .argv = &path}, SW_NATIVE_SECONDS,
-                      &run, &error))
+        !sw_native_run(arena, folder, "alpha", &(SwRunOptions){.argc = 1, .argv = &path},
+                       SW_NATIVE_SECONDS, &run, &error))
         bench_fail(path, &error);
     if (!sw_process_succeeded(&run)) {
         sw_finding(&error, "native", "it %s", sw_process_end_text(arena, &run));

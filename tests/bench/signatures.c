@@ -57,8 +57,8 @@ static unsigned long agreeing(const char *folder, uint32_t number, bool we_call)
     if (!sw_alpha_build_c(arena, folder, &(SwCSource){path, flags, SW_COUNT(flags)}, &complaint,
                           &error) ||
         (complaint && !sw_refuse(&error, 0, "%s", complaint)) ||
-        !sw_alpha_run(arena, folder, &(SwRunOptions){.argc = 1, .argv = &path}, SW_NATIVE_SECONDS,
-                      &run, &error))
+        !sw_native_run(arena, folder, "alpha", &(SwRunOptions){.argc = 1, .argv = &path},
+                       SW_NATIVE_SECONDS, &run, &error))
         bench_fail(path, &error);
     const char *complaint_end = g_strrstr(run.output.bytes, "wrong\n");
     unsigned long count =

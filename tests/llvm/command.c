@@ -118,8 +118,9 @@ Test(llvm_command, refusals) {
                    "llvm-99-dev");
     expect_refusal(SPILLWAY("check", "--target", "x86_64", "--llvm", "./absent", PRESSURE),
                    "./absent");
-    expect_refusal(SPILLWAY("check", "--target", "x86_64", "--allocator", "split", PRESSURE),
-                   "only LLVM's own");
+    expect_refusal(
+        SPILLWAY("check", "--target", "mips-linux-gnu", "--allocator", "split", PRESSURE),
+        "only LLVM's own");
     expect_refusal(SPILLWAY("gap", "--target", "aarch64", "--allocator", "llvm-greedy", PRESSURE),
                    "only by `check`");
     expect_refusal(SPILLWAY("check", "--target", "frob-linux-gnu",

@@ -66,7 +66,7 @@ Test(project_cc, what_it_cannot_do_is_refused_by_name) {
     test_file("a.c", "int main(void) { return 0; }");
     test_file("b.c", "void f(void) {\n__asm__(\"nop\"); }");
     static const char *const cases[][4] = {
-        {"--target", "x86_64", "a.c", "only for sw1600, not for x86_64"},
+        {"--target", "mips-linux-gnu", "a.c", "and riscv64, not for mips-linux-gnu"},
         {"--llvm", "99", "a.c", "`make LLVM=99`"},
         {"-c", "-msse2", "a.c", "the option -msse2 is not supported"},
         {"-c", "-O2", "a.cpp", "the language c++ is not supported"},

@@ -35,11 +35,13 @@ struct Source {
 
 class Forms {
   public:
-    Forms(Shapes &shapes, const Source &source, MachineFunction &after, SwProbePass pass)
+    // Without `every`, a form is left out if the result has no instruction of its opcode.
+    Forms(Shapes &shapes, const Source &source, MachineFunction &after, SwProbePass pass,
+          bool every)
         : shapes(shapes), source(source), opcodes(*after.getSubtarget().getInstrInfo()),
-          regs(*after.getSubtarget().getRegisterInfo()), real(after.getRegInfo()) {
+          regs(*after.getSubtarget().getRegisterInfo()), real(after.getRegInfo()), every(every) {
         find_new_opcodes(after);
-        bool may_fold = pass <= SW_PROBE_ALLOCATOR && !new_opcodes.empty();
+        bool may_fold = pass <= SW_PROBE_ALLOCATOR && (every || !new_opcodes.empty());
         if (!may_fold && pass == SW_PROBE_ALLOCATOR)
             return;
         set_up(after);
@@ -136,7 +138,7 @@ class Forms {
     // `pattern` has the original's operands, in their order.
     void add_form(const MachineInstr *inst, SwProbeForm form, const MachineInstr &pattern,
                   const MachineInstr *load = nullptr) {
-        if (!inst || !present.contains(inst->getOpcode()))
+        if (!inst || !(every || present.contains(inst->getOpcode())))
             return;
         form.inst = at;
         form.shape = shapes.of(*inst);
@@ -188,7 +190,7 @@ class Forms {
                 block->addLiveIn(operand.getReg());
         if (block->succ_empty())
             block->addSuccessor(block);
-        append_remat(*block, original());
+        insert_remat(*block, block->end(), original());
         if (block->back().getOpcode() != original().getOpcode())
             add_form(&block->back(), PLAIN);
         block->clear();
@@ -278,6 +280,7 @@ class Forms {
     const TargetInstrInfo &opcodes;
     const TargetRegisterInfo &regs;
     const MachineRegisterInfo &real;
+    bool every;
     DenseSet<unsigned> present, new_opcodes; // of the result; more often than in the source
     std::unique_ptr<MachineFunction> scratch;
     MachineBasicBlock *block = nullptr;

@@ -6,6 +6,8 @@
 //     probe [LLC'S OPTIONS] -mtriple=T -mir FILE AFTER   runs nothing, and writes the pair
 //     probe [LLC'S OPTIONS] -mtriple=T [-fast] -serve -  takes modules, each ended by a NUL, and
 //                                                        answers each with a line of base64
+//     probe [LLC'S OPTIONS] -mtriple=T [-plan=P] -o OUT FILE.ll
+//                                                        runs it all, and heeds the plan (plan.h)
 #include "core/llvm/probe/pipeline.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -32,6 +34,8 @@ cl::list<std::string> paths(cl::Positional, cl::OneOrMore);
 cl::opt<std::string> triple_name("mtriple", cl::Required);
 cl::opt<unsigned> level("O", cl::Prefix, cl::ZeroOrMore, cl::init(2));
 cl::opt<bool> fast("fast"), mir("mir"), to_allocator("to-allocator"), serves("serve");
+cl::opt<bool> like_clang("like-clang"), every_fold("every-fold");
+cl::opt<std::string> code_path("o"), plan_path("plan");
 
 [[noreturn]] void fail(const Twine &message) {
     outs().flush();
@@ -58,6 +62,8 @@ struct Diagnostics : DiagnosticHandler {
         raw_string_ostream out(message);
         DiagnosticPrinterRawOStream printer(out);
         info.print(printer);
+        if (!code_path.empty())
+            fail("error: " + out.str());
         recorder.fail(out.str());
         return true;
     }
@@ -106,13 +112,16 @@ struct Unit {
     }
 
     CodeGenMachine *new_machine(const Triple &triple) const {
+        auto relocation = codegen::getExplicitRelocModel();
+        if (like_clang)
+            relocation = module->getPICLevel() == PICLevel::NotPIC ? Reloc::Static : Reloc::PIC_;
         std::string cause;
         const Target *target = TargetRegistry::lookupTarget(spelt(triple), cause);
         if (!target)
             fail("error: it has no target for " + triple_name);
         return static_cast<CodeGenMachine *>(target->createTargetMachine(
             spelt(triple), codegen::getCPUStr(), codegen::getFeaturesStr(),
-            codegen::InitTargetOptionsFromCodeGenFlags(triple), codegen::getExplicitRelocModel(),
+            codegen::InitTargetOptionsFromCodeGenFlags(triple), relocation,
             codegen::getExplicitCodeModel() ? codegen::getExplicitCodeModel()
                                             : module->getCodeModel(),
             fast ? OptLevel::None : OptLevel(std::clamp<unsigned>(level, 1, 3))));
@@ -140,14 +149,45 @@ struct Unit {
     }
 };
 
+Plans read_plans(const Module &module) {
+    static std::unique_ptr<MemoryBuffer> file;
+    auto opened = MemoryBuffer::getFile(plan_path);
+    if (!opened)
+        fail("error: " + plan_path + ": " + opened.getError().message());
+    file = std::move(*opened);
+    std::vector<const Function *> listed;
+    for (const Function &fn : module)
+        if (is_listed(fn))
+            listed.push_back(&fn);
+    Plans plans;
+    ArrayRef<SwPlanStep> steps(reinterpret_cast<const SwPlanStep *>(file->getBufferStart()),
+                               file->getBufferSize() / sizeof(SwPlanStep));
+    for (size_t at = steps.size(); at-- > 0;) {
+        if (steps[at].kind != SW_PLAN_FUNCTION)
+            continue;
+        if (steps[at].a < listed.size())
+            plans[listed[steps[at].a]] = steps.drop_front(at);
+        steps = steps.take_front(at);
+    }
+    return plans;
+}
+
 void compile(const Unit &unit, Recorder &recorder) {
+    const bool emits = !code_path.empty();
+    std::error_code failure;
+    std::unique_ptr<raw_pwrite_stream> code = std::make_unique<raw_null_ostream>();
+    if (emits)
+        code = std::make_unique<raw_fd_ostream>(code_path, failure);
+    if (failure)
+        fail("error: " + code_path + ": " + failure.message());
     Pipeline pipeline;
-    raw_null_ostream nowhere;
     pipeline.add(new TargetLibraryInfoWrapperPass(Triple(unit.module->getTargetTriple())));
-    if (unit.machine->addPassesToEmitFile(pipeline, nowhere, nullptr, NO_FILE, true,
+    if (unit.machine->addPassesToEmitFile(pipeline, *code, nullptr,
+                                          emits ? codegen::getFileType() : NO_FILE, true,
                                           unit.functions))
         fail("error: the target cannot generate code");
-    pipeline.run(*unit.module, recorder, mir, to_allocator);
+    pipeline.run(*unit.module, recorder, {mir, to_allocator, emits},
+                 plan_path.empty() ? Plans() : read_plans(*unit.module));
 }
 
 void serve() {
@@ -227,6 +267,7 @@ void initialise() {
     InitializeAllTargets();
     InitializeAllTargetMCs();
     InitializeAllAsmPrinters();
+    InitializeAllAsmParsers();
     PassRegistry &registry = *PassRegistry::getPassRegistry();
     for (auto group : {initializeCore, initializeCodeGen, initializeAnalysis, initializeScalarOpts,
                        initializeTransformUtils, initializeVectorization, initializeTarget})
@@ -244,7 +285,7 @@ int main(int argc, char **argv) {
         serve();
         std::_Exit(0);
     }
-    Recorder recorder(outs(), paths.size() > 1);
+    Recorder recorder(outs(), paths.size() > 1, every_fold);
     LLVMContext context;
     context.setDiagnosticHandler(std::make_unique<Diagnostics>(recorder));
     Unit unit(paths[0], context);

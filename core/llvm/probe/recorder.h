@@ -9,13 +9,18 @@
 
 namespace probe {
 
+inline bool is_listed(const Function &fn) {
+    return !fn.isDeclaration() && !fn.hasAvailableExternallyLinkage();
+}
+
 class Recorder {
   public:
-    Recorder(raw_ostream &out, bool with_fixtures) : output(out), with_fixtures(with_fixtures) {}
+    Recorder(raw_ostream &out, bool with_fixtures, bool every_fold = false)
+        : output(out), with_fixtures(with_fixtures), every_fold(every_fold) {}
 
     void list(const Module &module) {
         for (const Function &fn : module)
-            if (!fn.isDeclaration() && !fn.hasAvailableExternallyLinkage())
+            if (is_listed(fn))
                 output.write(SW_PROBE_FUNCTION, Record().add(name_of(fn)).bytes);
     }
 
@@ -35,8 +40,9 @@ class Recorder {
         take(fn);
         stage.after = last_id;
         std::optional<Forms> found;
-        if (source && stage.after != stage.before) {
-            found.emplace(*shapes, *source, fn, SwProbePass(stage.pass));
+        bool every = every_fold && (stage.pass == SW_PROBE_ALLOCATOR || with_fixtures);
+        if (source && (stage.after != stage.before || every)) {
+            found.emplace(*shapes, *source, fn, SwProbePass(stage.pass), every);
             stage.form_count = found->forms.size();
             stage.origin_count = found->origins.size();
         }
@@ -83,7 +89,7 @@ class Recorder {
     }
 
     Output output;
-    bool with_fixtures;
+    bool with_fixtures, every_fold;
     const Module *module = nullptr;
     std::optional<Registers> registers;
     std::optional<Shapes> shapes;

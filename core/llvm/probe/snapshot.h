@@ -175,7 +175,7 @@ class Snapshot {
             scratch->push_back(block);
             int index = scratch->getFrameInfo().CreateSpillStackObject(frame.getObjectSize(slot),
                                                                        regs.getSpillAlign(*cls));
-            append_transfer(*block, inst.mayStore(),
+            insert_transfer(*block, block->end(), inst.mayStore(),
                             scratch->getRegInfo().createVirtualRegister(cls), index, cls);
             // A vector of unknown length needs a slot that is sized to match.
             bool fits = scratch->getFrameInfo().getStackID(index) == TargetStackID::Default ||
@@ -347,6 +347,7 @@ class Snapshot {
                     !inst.mayRaiseFPException() && !inst.isNotDuplicable() &&
                     !opcodes.isFrameInstr(inst) && !(loads && inst.hasOrderedMemoryRef());
         return (pure ? SW_PROBE_PURE : 0) | (loads ? SW_PROBE_LOADS : 0) |
+               (inst.mayLoad() && !has_slot(inst) && !loads ? SW_PROBE_READS_CONSTANT : 0) |
                (inst.getDesc().isRematerializable() ? SW_PROBE_REMAT : 0) |
                (inst.isCall() ? SW_PROBE_CALL : 0) | (inst.isReturn() ? SW_PROBE_RETURN : 0) |
                (inst.isTerminator() ? SW_PROBE_TERMINATOR : 0) |

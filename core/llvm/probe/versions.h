@@ -99,20 +99,43 @@ inline void simplify([[maybe_unused]] MachineInstr &inst) {
 #endif
 }
 
-// Each appends to `block`.
-inline void append_remat(MachineBasicBlock &block, const MachineInstr &inst) {
-    const TargetSubtargetInfo &target = block.getParent()->getSubtarget();
-    Register reg = inst.getOperand(0).getReg();
-#if LLVM_VERSION_MAJOR >= 22
-    target.getInstrInfo()->reMaterialize(block, block.end(), reg, 0, inst);
+inline bool passes_verifier(const MachineFunction &fn) {
+#if LLVM_VERSION_MAJOR >= 20
+    return fn.verify(nullptr, "After Spillway's allocation", &errs(), false);
 #else
-    target.getInstrInfo()->reMaterialize(block, block.end(), reg, 0, inst,
-                                         *target.getRegisterInfo());
+    return fn.verify(nullptr, "After Spillway's allocation", false);
 #endif
 }
 
-inline void append_transfer(MachineBasicBlock &block, bool stores, Register reg, int slot,
-                            const TargetRegisterClass *cls) {
+inline void remove_operand(MachineInstr &inst, unsigned at) {
+#if LLVM_VERSION_MAJOR >= 15
+    inst.removeOperand(at);
+#else
+    inst.RemoveOperand(at);
+#endif
+}
+
+// For a block that leads straight to `next`.
+inline void share_call_frame([[maybe_unused]] MachineBasicBlock &block,
+                             [[maybe_unused]] const MachineBasicBlock &next) {
+#if LLVM_VERSION_MAJOR >= 18
+    block.setCallFrameSize(next.getCallFrameSize());
+#endif
+}
+
+inline void insert_remat(MachineBasicBlock &block, MachineBasicBlock::iterator before,
+                         const MachineInstr &inst) {
+    const TargetSubtargetInfo &target = block.getParent()->getSubtarget();
+    Register reg = inst.getOperand(0).getReg();
+#if LLVM_VERSION_MAJOR >= 22
+    target.getInstrInfo()->reMaterialize(block, before, reg, 0, inst);
+#else
+    target.getInstrInfo()->reMaterialize(block, before, reg, 0, inst, *target.getRegisterInfo());
+#endif
+}
+
+inline void insert_transfer(MachineBasicBlock &block, MachineBasicBlock::iterator before,
+                            bool stores, Register reg, int slot, const TargetRegisterClass *cls) {
     const TargetSubtargetInfo &target = block.getParent()->getSubtarget();
 #if LLVM_VERSION_MAJOR >= 22
 #define SW_REST Register()
@@ -122,10 +145,9 @@ inline void append_transfer(MachineBasicBlock &block, bool stores, Register reg,
 #define SW_REST target.getRegisterInfo()
 #endif
     if (stores)
-        target.getInstrInfo()->storeRegToStackSlot(block, block.end(), reg, false, slot, cls,
-                                                   SW_REST);
+        target.getInstrInfo()->storeRegToStackSlot(block, before, reg, false, slot, cls, SW_REST);
     else
-        target.getInstrInfo()->loadRegFromStackSlot(block, block.end(), reg, slot, cls, SW_REST);
+        target.getInstrInfo()->loadRegFromStackSlot(block, before, reg, slot, cls, SW_REST);
 #undef SW_REST
 }
 

@@ -6,6 +6,7 @@
 #include "core/llvm/toolchain.h"
 #include "core/support/text.h"
 #include "oracles/driver/allocate.h"
+#include "oracles/driver/cc/llvm.h"
 #include "oracles/native/alpha.h"
 
 #include <glib.h>
@@ -21,6 +22,8 @@ typedef struct {
     const SwCcBuild *build;
     const SwCcJob *job;
     const char *clang; /* NULL for the importer's own */
+    const char *package;
+    SwLlvmDriver driver; /* if the job has a triple */
     SwError *error;
 } Builder;
 
@@ -29,24 +32,30 @@ static bool has_said_why(SwError *error) { return sw_refuse(error, 0, "%s", "");
 #define WORDS(...)                                                                                 \
     (const char *const[]) { __VA_ARGS__, NULL }
 
-static bool run_gcc(const Builder *b, SwStrings flags, const char *const *more, SwStream input) {
+/* Alpha's GCC assembles and links, or on LLVM's machines clang does. */
+static bool run_tool(const Builder *b, SwStrings flags, const char *const *more, SwStream input) {
     SwStrings argv = {0};
-    SW_PUSH(b->arena, argv, SW_ALPHA_GCC);
+    SW_PUSH(b->arena, argv, b->job->triple ? b->clang : SW_ALPHA_GCC);
+    if (b->job->triple) {
+        SW_PUSH(b->arena, argv, sw_format(b->arena, "--target=%s", b->job->triple));
+        SW_PUSH(b->arena, argv, "-Qunused-arguments");
+    }
     for (uint32_t i = 0; i < flags.count; i++)
         SW_PUSH(b->arena, argv, flags.at[i]);
     do
         SW_PUSH(b->arena, argv, *more);
     while (*more++);
-    SwProcess gcc;
-    if (!sw_process_run(b->arena, &(SwCommand){argv.at, SW_ALPHA_GCC_PACKAGE, .input = input}, &gcc,
-                        b->error))
+    const SwCommand command = {argv.at, b->job->triple ? b->package : SW_ALPHA_GCC_PACKAGE,
+                               .input = input};
+    SwProcess tool;
+    if (!sw_process_run(b->arena, &command, &tool, b->error))
         return false;
-    b->build->relay(gcc.output, gcc.errors);
-    if (sw_process_succeeded(&gcc))
+    b->build->relay(tool.output, tool.errors);
+    if (sw_process_succeeded(&tool))
         return true;
-    return gcc.errors.length
+    return tool.errors.length
                ? has_said_why(b->error)
-               : sw_refuse(b->error, 0, SW_ALPHA_GCC " %s", sw_process_end_text(b->arena, &gcc));
+               : sw_refuse(b->error, 0, "%s %s", argv.at[0], sw_process_end_text(b->arena, &tool));
 }
 
 static bool read_if_piped(const Builder *b, const SwCcInput *input, SwStream *text) {
@@ -61,7 +70,9 @@ static SwStream run_clang(const Builder *b, const SwCcInput *input) {
     SwStream messages = {"", 0};
     SwClang clang = {.flags = sw_cc_flags(b->arena, b->job, input),
                      .program = b->clang,
-                     .package = b->clang,
+                     .package = b->package,
+                     .triple = b->job->triple,
+                     .language = b->job->triple ? input->language : NULL,
                      .is_linked = true,
                      .stops_early = b->job->stage <= SW_CC_PREPROCESS,
                      .messages = &messages};
@@ -90,19 +101,31 @@ static const char *assembly_of(const Builder *b, const char *path, SwStream bitc
     return text && source->one_thread ? sw_format(b->arena, "%s" THREAD_WARNING, text) : text;
 }
 
+static bool generate_by_llvm(const Builder *b, const char *path, SwStream bitcode,
+                             const char *output) {
+    const SwCcModule module = {b->job, b->build->settings, b->build->allocator, &b->driver, path,
+                               bitcode};
+    SwStream notes = {"", 0};
+    SwStream code = sw_cc_generate(b->arena, &module, &notes, b->error);
+    b->build->relay((SwStream){"", 0}, notes);
+    return code.bytes && sw_file_write(output, code.bytes, code.length, b->error);
+}
+
 static bool translate_c(const Builder *b, const SwCcInput *input, const char *output) {
     SwStream made = run_clang(b, input);
     if (!made.bytes || b->job->stage == SW_CC_SYNTAX)
         return made.bytes != NULL;
     if (b->job->stage == SW_CC_PREPROCESS)
         return sw_file_write(output, made.bytes, made.length, b->error);
+    if (b->job->triple)
+        return generate_by_llvm(b, input->path, made, output);
     const char *text = assembly_of(b, input->path, made);
     if (!text)
         return false;
     if (b->job->stage == SW_CC_ASSEMBLY)
         return sw_file_write(output, text, strlen(text), b->error);
-    return run_gcc(b, b->job->assembler, WORDS("-c", "-x", "assembler", "-", "-o", output),
-                   (SwStream){text, strlen(text)});
+    return run_tool(b, b->job->assembler, WORDS("-c", "-x", "assembler", "-", "-o", output),
+                    (SwStream){text, strlen(text)});
 }
 
 static bool translate_assembly(const Builder *b, const SwCcInput *input, const char *output) {
@@ -113,10 +136,10 @@ static bool translate_assembly(const Builder *b, const SwCcInput *input, const c
                                          [SW_CC_LINK] = "-c"};
     SwStream text = {0};
     return read_if_piped(b, input, &text) &&
-           run_gcc(b, b->job->assembler,
-                   WORDS(STAGES[b->job->stage], "-x", input->language ? input->language : "none",
-                         input->path, "-o", output),
-                   text);
+           run_tool(b, b->job->assembler,
+                    WORDS(STAGES[b->job->stage], "-x", input->language ? input->language : "none",
+                          input->path, "-o", output),
+                    text);
 }
 
 /* Each file has memory of its own, as a project may be compiled in one command. */
@@ -157,29 +180,39 @@ static bool choose_clang(Builder *b, const char *choice) {
             return false;
         major = llvm.major;
     }
-    b->clang = sw_format(b->arena, "clang-%u", (unsigned)major);
+    b->clang = b->package = sw_format(b->arena, "clang-%u", (unsigned)major);
     return major <= sw_importer_llvm() ||
            sw_refuse(b->error, 0,
                      "this build reads the IR of LLVM %u; `make LLVM=%u` builds one for %s",
                      sw_importer_llvm(), (unsigned)major, b->clang);
 }
 
+static bool choose_llvm(Builder *b) {
+    if (!sw_cc_driver(b->arena, b->job, b->build->settings, &b->driver, b->error))
+        return false;
+    b->clang = sw_format(b->arena, "%s/clang", b->driver.llvm.bindir);
+    b->package = sw_format(b->arena, "clang-%u", b->driver.llvm.major);
+    return true;
+}
+
 bool sw_cc_build(SwArena *arena, const SwCcBuild *build, const char **culprit, SwError *error) {
     const SwCcJob *job = build->job;
     Builder b = {arena, build, job, .error = error};
     *culprit = NULL;
-    if (job->stage == SW_CC_QUESTION)
-        return run_gcc(&b, job->linker, WORDS(NULL), (SwStream){0});
-    if (!choose_clang(&b, build->settings->llvm))
+    if (!(job->triple ? choose_llvm(&b) : choose_clang(&b, build->settings->llvm)))
         return false;
+    if (job->stage == SW_CC_QUESTION)
+        return run_tool(&b, job->linker, WORDS(NULL), (SwStream){0});
     SwStrings linker = job->linker;
     linker.at = sw_copy(arena, linker.at, linker.count, sizeof *linker.at);
     if (job->stage != SW_CC_LINK)
         return translate_all(&b, NULL, linker, culprit);
     const char *folder = sw_folder_new(arena, error);
-    bool built =
-        folder && translate_all(&b, folder, linker, culprit) &&
-        run_gcc(&b, linker, WORDS("-o", job->output ? job->output : "a.out"), (SwStream){0});
+    bool built = folder && translate_all(&b, folder, linker, culprit) &&
+                 run_tool(&b, linker,
+                          WORDS("-o", job->output ? job->output : "a.out",
+                                job->has_plus_plus ? "--driver-mode=g++" : NULL),
+                          (SwStream){0});
     sw_folder_remove(folder);
     return built;
 }

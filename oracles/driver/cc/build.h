@@ -1,5 +1,5 @@
 /* Carries out a C compiler's job: clang reads the C, we allocate and check it, and Alpha's GCC
- * assembles and links. */
+ * assembles and links. On LLVM's machines, LLVM does all but allocate. */
 #ifndef SW_ORACLES_DRIVER_CC_BUILD_H
 #define SW_ORACLES_DRIVER_CC_BUILD_H
 

@@ -2,6 +2,7 @@
 
 #include "core/host/file.h"
 #include "core/import/import.h"
+#include "core/llvm/run.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 
@@ -12,7 +13,7 @@ enum { MOST_RESPONSE_FILES = 1000 };
 
 /* Who hears an option. */
 enum { NOBODY = 0, COMPILER = 1, ASSEMBLER = 2, LINKER = 4, OWN = 8, REFUSED = 16 };
-enum { PREPROCESSORS = COMPILER | ASSEMBLER };
+enum { PREPROCESSORS = COMPILER | ASSEMBLER, ALL = PREPROCESSORS | LINKER };
 
 typedef enum {
     EXACT,
@@ -67,17 +68,32 @@ static const Rule RULES[] = {
     {"-fopenmp", PREFIX, REFUSED}, {"-emit-llvm", EXACT, REFUSED}, {"--sysroot", PREFIX, REFUSED},
     {"-target", EXACT, REFUSED}, {"-###", EXACT, REFUSED},
     {"", PREFIX, COMPILER}};
+
+/* On LLVM's machines these come first, and clang also assembles and links. */
+static const Rule LLVM_RULES[] = {
+    {"-mllvm", LONG, COMPILER}, {"-gsplit-dwarf", PREFIX, REFUSED}, {"-g", PREFIX, PREPROCESSORS},
+    {"-flto", PREFIX, NOBODY}, {"-ffat-lto-objects", EXACT, NOBODY},
+    {"-m32", EXACT, REFUSED}, {"-mx32", EXACT, REFUSED}, {"-m16", EXACT, REFUSED},
+    {"-m", PREFIX, ALL}, {"-f", PREFIX, ALL}, {"--coverage", EXACT, ALL}, {"-pg", EXACT, ALL},
+    {"--sysroot", LONG, ALL}, {"-stdlib=", PREFIX, ALL}, {"--driver-mode=", PREFIX, LINKER}};
 /* clang-format on */
 
-static const Rule *rule_for(const char *word) {
-    for (const Rule *rule = RULES;; rule++) {
-        if (!g_str_has_prefix(word, rule->name))
-            continue;
-        char next = word[strlen(rule->name)];
-        if (!next || rule->form == PREFIX || rule->form == VALUE ||
-            (rule->form == LONG && next == '='))
-            return rule;
-    }
+static bool matches(const Rule *rule, const char *word) {
+    if (!g_str_has_prefix(word, rule->name))
+        return false;
+    char next = word[strlen(rule->name)];
+    return !next || rule->form == PREFIX || rule->form == VALUE ||
+           (rule->form == LONG && next == '=');
+}
+
+static const Rule *rule_for(const SwCcJob *job, const char *word) {
+    for (size_t i = 0; job->triple && i < SW_COUNT(LLVM_RULES); i++)
+        if (matches(&LLVM_RULES[i], word))
+            return &LLVM_RULES[i];
+    const Rule *rule = RULES;
+    while (!matches(rule, word))
+        rule++;
+    return rule;
 }
 
 typedef struct {
@@ -120,14 +136,20 @@ static const char *language_of(const char *path) {
         return "c";
     if (extension && IS_AMONG(extension, ".s", ".S", ".sx"))
         return "assembler";
-    return extension && !strcmp(extension, ".C") ? "c++" : sw_language_of(path);
+    if (extension && IS_AMONG(extension, ".ll", ".bc"))
+        return "ir";
+    return extension && IS_AMONG(extension, ".C", ".ii") ? "c++" : sw_language_of(path);
 }
 
 static bool add_input(Parser *parser, const char *path) {
     SwCcJob *job = parser->job;
     const char *language = parser->language ? parser->language : language_of(path);
     SwCcInput input = {path, SW_CC_LINKED, parser->language, job->linker.count};
-    if (language && IS_AMONG(language, "c", "c-header", "cpp-output"))
+    bool is_plus_plus = language && IS_AMONG(language, "c++", "c++-cpp-output");
+    job->has_plus_plus |= is_plus_plus;
+    if (job->triple && (is_plus_plus || !g_strcmp0(language, "ir")))
+        input = (SwCcInput){path, SW_CC_C, language, input.place};
+    else if (language && IS_AMONG(language, "c", "c-header", "cpp-output"))
         input.kind = SW_CC_C;
     else if (language && IS_AMONG(language, "assembler", "assembler-with-cpp"))
         input.kind = SW_CC_ASSEMBLER;
@@ -166,8 +188,8 @@ static void heed(Parser *parser, const Rule *rule, const char *word, const char 
     job->lists_dependencies |= IS_AMONG(word, "-MD", "-MMD");
     job->names_list |= !strcmp(name, "-MF");
     job->names_target |= IS_AMONG(name, "-MT", "-MQ");
-    /* Relaxed, glibc's own start-up code crashes. */
-    if (g_str_has_prefix(word, "-static") && !g_str_has_prefix(word, "-static-lib"))
+    /* Relaxed, glibc's own start-up code for Alpha crashes. */
+    if (!job->triple && g_str_has_prefix(word, "-static") && !g_str_has_prefix(word, "-static-lib"))
         SW_PUSH(parser->arena, job->linker, "-Wl,--no-relax");
 }
 
@@ -182,7 +204,7 @@ static void tell(Parser *parser, unsigned hearers, const char *word) {
 /* Takes the option at `*at`, and moves that to its last word. */
 static bool add_option(Parser *parser, uint32_t *at) {
     const char *word = parser->words.at[*at];
-    const Rule *rule = rule_for(word);
+    const Rule *rule = rule_for(parser->job, word);
     const char *value = word + strlen(rule->name);
     if (rule->hearers == REFUSED)
         return sw_refuse(parser->error, 0, "the option %s is not supported", word);
@@ -205,12 +227,25 @@ static bool has_one_output(const SwCcJob *job, SwError *error) {
            sw_refuse(error, 0, "with -c, -S or -E, -o takes only one source file");
 }
 
+/* The last --target decides who hears the other options. */
+static const char *find_triple(SwArena *arena, SwStrings words) {
+    const char *target = NULL;
+    for (uint32_t i = 0; i < words.count; i++) {
+        if (g_str_has_prefix(words.at[i], "--target="))
+            target = strchr(words.at[i], '=') + 1;
+        else if (i && !strcmp(words.at[i - 1], "--target"))
+            target = words.at[i];
+    }
+    return target && !g_str_has_prefix(target, "alpha") ? sw_llvm_triple(arena, target) : NULL;
+}
+
 bool sw_cc_parse(SwArena *arena, int count, char *const *arguments, SwCcJob *job, SwError *error) {
     *job = (SwCcJob){.stage = SW_CC_LINK};
     Parser parser = {arena, job, .error = error};
     for (int i = 0; i < count; i++)
         if (!add_word(&parser, arguments[i]))
             return false;
+    job->triple = find_triple(arena, parser.words);
     for (uint32_t at = 0; at < parser.words.count; at++) {
         const char *word = parser.words.at[at];
         if (!(word[0] == '-' && word[1] ? add_option(&parser, &at) : add_input(&parser, word)))
@@ -250,18 +285,20 @@ static void name_dependencies(SwArena *arena, const SwCcJob *job, const SwCcInpu
 }
 
 SwStrings sw_cc_flags(SwArena *arena, const SwCcJob *job, const SwCcInput *input) {
-    /* The program is for Alpha, whichever front end reads it. Its makefile was written for GCC. */
-    static const char *const FIRST[] = {"-O0",
-                                        "-U__riscv",
-                                        "-U__riscv_xlen",
-                                        "-D__alpha__",
-                                        "-D__alpha",
-                                        "-Qunused-arguments",
-                                        "-Wno-unknown-warning-option",
+    /* The makefile was written for GCC. */
+    static const char *const FIRST[] = {"-O0", "-Qunused-arguments", "-Wno-unknown-warning-option",
                                         "-Wno-ignored-optimization-argument"};
+    /* The program is for Alpha, whichever front end reads it. */
+    static const char *const ALPHA[] = {"-U__riscv", "-U__riscv_xlen", "-D__alpha__", "-D__alpha"};
     SwStrings flags = {0};
     for (size_t i = 0; i < SW_COUNT(FIRST); i++)
         SW_PUSH(arena, flags, FIRST[i]);
+    for (size_t i = 0; !job->triple && i < SW_COUNT(ALPHA); i++)
+        SW_PUSH(arena, flags, ALPHA[i]);
+    if (job->triple)
+        SW_PUSH(arena, flags, "-g0");
+    if (job->triple && sw_is_riscv64(job->triple))
+        SW_PUSH(arena, flags, "-march=rv64gc");
     for (uint32_t i = 0; i < job->compiler.count; i++)
         SW_PUSH(arena, flags, job->compiler.at[i]);
     if (job->lists_dependencies)

@@ -19,19 +19,21 @@ typedef enum { SW_CC_C, SW_CC_ASSEMBLER, SW_CC_LINKED } SwCcKind;
 typedef struct {
     const char *path;
     SwCcKind kind;
-    const char *language; /* from -x; or NULL */
+    const char *language; /* from -x, or for clang from the name; or NULL */
     uint32_t place;       /* in `linker` */
 } SwCcInput;
 
 typedef struct {
     SwCcStage stage;
+    const char *triple; /* of one of LLVM's machines; NULL for the SW1600 */
     const char *output; /* or NULL */
     SW_VEC(SwCcInput) inputs;
     SwStrings compiler;  /* clang's flags */
-    SwStrings assembler; /* GCC's, for assembly */
-    SwStrings linker;    /* GCC's, with the inputs in their places */
+    SwStrings assembler; /* for assembly: GCC's, or with a `triple` clang's */
+    SwStrings linker;    /* likewise, with the inputs in their places */
     SwStrings own;       /* Spillway's options */
     bool shared;         /* the code may go in a shared library */
+    bool has_plus_plus;  /* some source is C++ */
     bool shows_version, is_verbose;
     bool lists_dependencies, names_list, names_target; /* -MD or -MMD; -MF; -MT or -MQ */
 } SwCcJob;

@@ -1,0 +1,16 @@
+/* An allocation of an imported function, as the probe's plan for LLVM's code. Nothing here is
+ * trusted: the checker judges what the probe makes of it. */
+#ifndef SW_LLVM_WRITE_BACK_H
+#define SW_LLVM_WRITE_BACK_H
+
+#include "core/llvm/narrow.h"
+#include "core/llvm/plan.h"
+
+typedef SW_VEC(SwPlanStep) SwPlanSteps;
+
+/* `number` is the function's place in the dump. The allocation has passed the checker, and is not
+ * wide. */
+SwPlanSteps sw_llvm_write_back(SwArena *arena, const SwLlvmImport *import, uint32_t number,
+                               const SwAllocation *allocation);
+
+#endif
