@@ -185,8 +185,8 @@ const char *reduce_failing_module(SwArena *arena, ModuleReducer reducer, Bytes i
     double deadline = sw_wall_clock() + reducer.seconds;
     Failure failure = {
         {reducer.driver, sw_llvm_allocator(finding->allocator), .seconds = hang_seconds},
-        *finding,
-        *finding};
+        .wanted = *finding,
+        .last = *finding};
     input.at = sw_copy(arena, input.at, input.size, 1);
     if (!is_module_text(input))
         drop_genes(arena, &failure, &input, deadline);
