@@ -180,17 +180,29 @@ static void drop_genes(SwArena *parent, Failure *failure, Bytes *genes, double d
     }
 }
 
+/* Without them, a module that crashes LLVM would soon be one that is simply invalid. */
+static const char *processor_features(SwArena *arena, const char *module) {
+    static const char key[] = "\"target-features\"=\"";
+    const char *features = strstr(module, key);
+    return features
+               ? sw_copy_text(arena, features, strlen(key) + strcspn(features + strlen(key), "\""))
+               : "";
+}
+
 const char *reduce_failing_module(SwArena *arena, ModuleReducer reducer, Bytes input,
                                   double hang_seconds, Finding *finding, SwError *error) {
     double deadline = sw_wall_clock() + reducer.seconds;
     Failure failure = {
         {reducer.driver, sw_llvm_allocator(finding->allocator), .seconds = hang_seconds},
         .wanted = *finding,
-        .last = *finding};
+        .last = *finding,
+        .kept = ""};
     input.at = sw_copy(arena, input.at, input.size, 1);
     if (!is_module_text(input))
         drop_genes(arena, &failure, &input, deadline);
     const char *module = module_of_input(arena, reducer.driver, input);
+    if (strcmp(finding->judge, "checker") != 0)
+        failure.kept = processor_features(arena, module);
     reducer.seconds = deadline - sw_wall_clock();
     bool ran = reduce_module(arena, reducer, fails_alike, &failure, &module, error);
     if (ran)
