@@ -32,6 +32,7 @@ enum {
     KEY_MAX_MEMORY,
     KEY_TIMEOUT,
     KEY_SOLVER,
+    KEY_OBJECTIVE,
     KEY_MAX_VARIABLES,
     KEY_MAX_NODES,
     KEY_JSON
@@ -95,6 +96,9 @@ static const struct {
       "Solver time for one function or graph (default 10; 0 solves nothing)", 0}},
     {WITH_SOLVER,
      {"solver", KEY_SOLVER, "NAME", 0, "Find the optimum with cbc (default) or z3", 0}},
+    {WITH_OBJECTIVE,
+     {"objective", KEY_OBJECTIVE, "COST", 0,
+      "What the optimum minimises: spill (default), or total, which counts moves too", 0}},
     {WITH_SOLVER,
      {"max-variables", KEY_MAX_VARIABLES, "N", 0,
       "Leave a function unsolved if its model is larger; unlike time, this is repeatable", 0}},
@@ -140,6 +144,14 @@ static SwRegLimit parse_regs(struct argp_state *state, const char *text) {
     const char *second = parts[0] && parts[1] ? g_strstrip(parts[1]) : first;
     return (SwRegLimit){{(uint8_t)option_count(state, "--regs", first, 1, 32),
                          (uint8_t)option_count(state, "--regs", second, 1, 32)}};
+}
+
+static SwObjective parse_objective(struct argp_state *state, const char *text) {
+    if (!g_ascii_strcasecmp(text, "total"))
+        return SW_OBJECTIVE_TOTAL;
+    if (g_ascii_strcasecmp(text, "spill"))
+        argp_error(state, "--objective takes spill or total, not '%s'", text);
+    return SW_OBJECTIVE_SPILL;
 }
 
 static SwSolver parse_solver(struct argp_state *state, const char *text) {
@@ -347,6 +359,9 @@ static error_t parse_shared(int key, char *arg, struct argp_state *state) {
     case KEY_TIMEOUT:
         options->settings.timeout = option_seconds(state, "--timeout", arg);
         break;
+    case KEY_OBJECTIVE:
+        options->settings.bound.objective = parse_objective(state, arg);
+        break;
     case KEY_SOLVER:
         options->settings.bound.solver = parse_solver(state, arg);
         break;
@@ -368,7 +383,7 @@ static error_t parse_shared(int key, char *arg, struct argp_state *state) {
 }
 
 static void keep_repeatable(Options *options, int key, const char *arg) {
-    if (key == KEY_ALLOCATOR || key == KEY_FUNCTION || key == KEY_JSON)
+    if (key == KEY_ALLOCATOR || key == KEY_FUNCTION || key == KEY_JSON || key == KEY_OBJECTIVE)
         return;
     for (size_t i = 0; i < SW_COUNT(shared); i++) {
         const char *name = shared[i].option.name;

@@ -31,6 +31,7 @@ enum {
     WITH_SOLVER = 512,
     WITH_INTERCHANGE = 1024,
     WITH_NO_REMAT = 4096,
+    WITH_OBJECTIVE = 8192,
     WITH_PROFILE = 2048,      /* with --link and the workload */
     WITH_ARGUMENTS = 1 << 16, /* without --link, all after the first file is for the program */
     WITH_REGS = 64,           /* --regs without the rest of WITH_ALLOCATORS */

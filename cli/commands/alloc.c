@@ -48,15 +48,15 @@ static const struct argp_option own_options[] = {
     {"output", 'o', "FILE", 0, "Write to FILE, not to standard output", 0},
     {0}};
 
-static const Usage usage = {.arguments = "FILE",
-                            .about = "Allocates a program, checks the result and writes it.\v"
-                                     "Example: spillway alloc --regs 8 program.c -o after.sir",
-                            .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_PROFILE |
-                                      WITH_ALLOCATORS | WITH_FUNCTION | WITH_TIMEOUT | WITH_SOLVER,
-                            .min_files = 1,
-                            .max_files = 1,
-                            .own =
-                                &(const struct argp){.options = own_options, .parser = parse_own}};
+static const Usage usage = {
+    .arguments = "FILE",
+    .about = "Allocates a program, checks the result and writes it.\v"
+             "Example: spillway alloc --regs 8 program.c -o after.sir",
+    .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_PROFILE | WITH_ALLOCATORS | WITH_FUNCTION |
+              WITH_TIMEOUT | WITH_SOLVER | WITH_OBJECTIVE,
+    .min_files = 1,
+    .max_files = 1,
+    .own = &(const struct argp){.options = own_options, .parser = parse_own}};
 
 /* NULL on failure. */
 static const char *emit(const Options *options, const AllocArgs *request, const SwInput *input,

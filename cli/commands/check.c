@@ -56,7 +56,7 @@ int command_check(int argc, char **argv) {
                  "Examples: spillway check --regs 8 program.c\n"
                  "          spillway check --target x86_64 --allocator llvm-greedy -p build",
         .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_PROFILE | WITH_ALLOCATORS | WITH_FUNCTION |
-                  WITH_RUN | WITH_TIMEOUT | WITH_SOLVER | WITH_JSON,
+                  WITH_RUN | WITH_TIMEOUT | WITH_SOLVER | WITH_OBJECTIVE | WITH_JSON,
         .min_files = 1,
         .max_files = UINT32_MAX,
         .own = &own};

@@ -163,7 +163,8 @@ static int run_gap(int argc, char **argv, bool is_shard) {
                  "gives the causes and source lines of the difference.\v"
                  "Example: spillway gap --regs 8 --html report.html program.c",
         .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_PROFILE | WITH_ALLOCATORS | WITH_FUNCTION |
-                  WITH_RUN | WITH_TIMEOUT | WITH_SOLVER | WITH_NO_REMAT | WITH_JSON,
+                  WITH_RUN | WITH_TIMEOUT | WITH_SOLVER | WITH_OBJECTIVE | WITH_NO_REMAT |
+                  WITH_JSON,
         .min_files = 1,
         .max_files = UINT32_MAX,
         .own = &own};

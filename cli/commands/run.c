@@ -157,7 +157,7 @@ static const Usage usage = {
              "the exit status are the program's.\v"
              "Example: spillway run --allocator briggs --regs 4 --stats program.c",
     .groups = WITH_INPUT | WITH_INTERCHANGE | WITH_PROFILE | WITH_ALLOCATORS | WITH_RUN |
-              WITH_TIMEOUT | WITH_SOLVER | WITH_ARGUMENTS,
+              WITH_TIMEOUT | WITH_SOLVER | WITH_OBJECTIVE | WITH_ARGUMENTS,
     .min_files = 1,
     .max_files = UINT32_MAX,
     .own = &(const struct argp){.options = own_options, .parser = parse_own}};

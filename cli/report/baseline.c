@@ -19,7 +19,7 @@ static const char *text_at(SwArena *arena, const json_t *object, const char *key
     return sw_format(arena, "%s", text ? text : "");
 }
 
-static SwFunctionGap read_function(SwArena *arena, const json_t *json) {
+static SwFunctionGap read_function(SwArena *arena, const json_t *json, SwObjective objective) {
     const json_t *regs = json_object_get(json, "registers");
     SwFunctionGap function = {
         text_at(arena, json, "file"), text_at(arena, json, "name"), text_at(arena, json, "target"),
@@ -31,8 +31,12 @@ static SwFunctionGap read_function(SwArena *arena, const json_t *json) {
         const json_t *bound =
             json_object_get(json_object_get(each, "bound") ? each : json, "bound");
         SwAllocatorGap result = {
-            sw_format(arena, "%s", name), .totals.spill_cost = number(each, "spill_cost"),
-            .totals.total_cost = number(each, "total_cost"), .bound.lower = number(bound, "lower"),
+            sw_format(arena, "%s", name),
+            .totals.spill_cost = number(each, "spill_cost"),
+            .totals.total_cost = number(each, "total_cost"),
+            .bound.lower = number(bound, "lower"),
+            .bound.upper = number(bound, "upper"),
+            .cost = number(each, objective == SW_OBJECTIVE_TOTAL ? "total_cost" : "spill_cost"),
             .bound.optimal = json_is_true(json_object_get(bound, "optimal"))};
         SW_PUSH(arena, function.allocators, result);
     }
@@ -50,8 +54,11 @@ GapCosts gap_costs_from_json(SwArena *arena, const json_t *report) {
                       .has_weights = json_object_size(weights) > 0,
                       .profiled = !strcmp(text_at(arena, report, "frequencies"), "profile"),
                       .no_remat = json_is_false(json_object_get(report, "remat"))};
+    if (!strcmp(text_at(arena, report, "objective"), sw_objective_name(SW_OBJECTIVE_TOTAL)))
+        costs.objective = SW_OBJECTIVE_TOTAL;
     for (size_t i = 0; i < json_array_size(functions); i++)
-        SW_PUSH(arena, costs.functions, read_function(arena, json_array_get(functions, i)));
+        SW_PUSH(arena, costs.functions,
+                read_function(arena, json_array_get(functions, i), costs.objective));
     return costs;
 }
 
@@ -61,7 +68,8 @@ GapCosts gap_costs(const SwSurvey *survey) {
                       survey->settings->weights,
                       true,
                       survey->settings->profile,
-                      survey->settings->no_remat};
+                      survey->settings->no_remat,
+                      survey->settings->bound.objective};
     for (uint32_t i = 0; i < survey->functions.count; i++) {
         SwFunctionGap copy = survey->functions.at[i];
         copy.allocators.at = sw_copy(survey->arena, copy.allocators.at, copy.allocators.count,

@@ -145,7 +145,7 @@ static void add_causes(const SwExplanation *explanation, const char *allocator, 
     SwAllocatorGap result = {.name = allocator,
                              .bound = explanation->optimum.interval,
                              .avoidable = sw_find_avoidable(
-                                 explanation->arena, explanation->problem,
+                                 explanation->arena, explanation->problem, SW_OBJECTIVE_SPILL,
                                  explanation->own.allocated, explanation->optimum.best.allocated)};
     sw_add_to_totals(&result.totals, explanation->problem, &explanation->own);
     SwFunctionGap function = {.allocators = {&result, 1, 1}};

@@ -22,6 +22,11 @@ static inline void gap_fail(GapReport *report, const char *file, const SwError *
     cli_report(file, error);
 }
 
+/* "spill" or "total". */
+static inline const char *gap_objective(const SwSurvey *survey) {
+    return sw_objective_name(survey->settings->bound.objective);
+}
+
 static inline const char *gap_verdict(const SwFunctionGap *function) {
     for (uint32_t i = 0; i < function->failures.count; i++)
         if (function->failures.at[i].status == SW_FINDING)
@@ -58,6 +63,7 @@ typedef struct {
     SwFunctionGaps functions; /* with only what a comparison or a sweep's table needs */
     SwPrices weights;
     bool has_weights, profiled, no_remat;
+    SwObjective objective;
 } GapCosts;
 
 GapCosts gap_costs(const SwSurvey *survey);

@@ -29,12 +29,12 @@ static void print_headline(const SwSurvey *survey, const char *name, const SwWas
     if (!sums.functions) {
         print_wrapped("%s has no result.", name);
     } else if (!waste->places.count) {
-        print_wrapped("%s's spill cost of %.1f is that of %s%s.", name, sums.totals.spill_cost,
-                      best, rule);
+        print_wrapped("%s's %s cost of %.1f is that of %s%s.", name, gap_objective(survey),
+                      sums.cost, best, rule);
     } else {
         const SwWasteSum *largest = &waste->causes[waste->ranks[0]];
-        print_wrapped("%s's spill cost of %.1f is %.1f above that of %s%s.", name,
-                      sums.totals.spill_cost, waste->cost, best, rule);
+        print_wrapped("%s's %s cost of %.1f is %.1f above that of %s%s.", name,
+                      gap_objective(survey), sums.cost, waste->cost, best, rule);
         print_wrapped("The largest cause is %s (%.0f%%), worst at %s.",
                       sw_waste_text(waste->ranks[0]), 100 * largest->cost / waste->cost,
                       place_text(arena, largest->worst));
@@ -43,6 +43,11 @@ static void print_headline(const SwSurvey *survey, const char *name, const SwWas
         print_wrapped(
             "The optimum may be up to %.1f lower still; a longer --timeout may settle it.",
             waste->open);
+    SwBoundSums bounds = sw_sum_bounds(survey->functions);
+    if (bounds.unbounded)
+        print_wrapped(
+            "%.1f%% of the cost, in %u of %u functions, has no useful bound and is in no gap.",
+            100 * bounds.unbounded_cost / bounds.upper, bounds.unbounded, survey->functions.count);
 }
 
 static void print_cause_table(SwArena *arena, const SwWasteSums *waste) {

@@ -43,8 +43,8 @@ static json_t *result_json(const SwAllocatorGap *result) {
     json_t *json = totals_json(&result->totals);
     json_t *rest = json_pack("{sf sf sf so so*}", "save_cost", result->save_cost, "weighted_loads",
                              result->weighted_loads, "weighted_stores", result->weighted_stores,
-                             "gap", ratio_json(result->totals.spill_cost, result->bound.lower),
-                             "bound", result->reordered ? interval_json(&result->bound) : NULL);
+                             "gap", ratio_json(result->cost, result->bound.lower), "bound",
+                             result->reordered ? interval_json(&result->bound) : NULL);
     json_object_update_new(json, rest);
     json_object_set_new(json, "extra_moves", json_real(result->extra_moves));
     json_object_set_new(json, "avoidable", avoidable_json(result->avoidable));
@@ -70,12 +70,14 @@ static json_t *function_json(SwArena *arena, const SwFunctionGap *function, bool
 
 static json_t *sums_json(SwGapSums sums) {
     json_t *json = totals_json(&sums.totals);
-    json_object_update_new(json, json_pack("{sf sf sf sf si si si so}", "weighted_loads",
-                                           sums.weighted_loads, "weighted_stores",
+    json_object_update_new(json, json_pack("{sf sf sf sf si si si so s{sf sf sf}}",
+                                           "weighted_loads", sums.weighted_loads, "weighted_stores",
                                            sums.weighted_stores, "lower", sums.lower, "upper",
                                            sums.upper, "functions", sums.functions, "at_bound",
                                            sums.at_bound, "reordered", sums.reordered, "gap",
-                                           ratio_json(sums.totals.spill_cost, sums.lower)));
+                                           ratio_json(sums.bounded.cost, sums.bounded.lower),
+                                           "bounded", "cost", sums.bounded.cost, "lower",
+                                           sums.bounded.lower, "upper", sums.bounded.upper));
     return json;
 }
 
@@ -91,10 +93,11 @@ static json_t *summary_json(const SwSurvey *survey, SwFunctionGaps functions) {
         json_object_set_new(allocators, table_name(survey->arena, name), json);
     }
     SwBoundSums sums = sw_sum_bounds(functions);
-    return json_pack("{si si si si si sf sf so}", "functions", functions.count, "spilling",
+    return json_pack("{si si si si si sf sf s{si sf} so}", "functions", functions.count, "spilling",
                      sums.spilling, "certified", sums.kinds[SW_BOUND_CERTIFIED], "solver-optimal",
                      sums.kinds[SW_BOUND_SOLVER_OPTIMAL], "interval", sums.kinds[SW_BOUND_INTERVAL],
-                     "lower", sums.lower, "upper", sums.upper, "allocators", allocators);
+                     "lower", sums.lower, "upper", sums.upper, "unbounded", "functions",
+                     sums.unbounded, "cost", sums.unbounded_cost, "allocators", allocators);
 }
 
 static json_t *sweep_json(const SwSurvey *survey) {
@@ -138,13 +141,13 @@ json_t *gap_json(const GapReport *report, const bool *with_code) {
     for (uint32_t i = 0; i < survey->functions.count; i++)
         json_array_append_new(functions, function_json(survey->arena, &survey->functions.at[i],
                                                        with_code && with_code[i]));
-    return json_pack("{si sb so so ss sf ss so so so so so* so*}", "version", GAP_JSON_VERSION,
-                     "remat", !settings->no_remat, "regs", regs_json(settings->regs), "weights",
-                     weights_json(settings->weights), "frequencies",
-                     settings->profile ? "profile" : "estimate", "timeout", settings->timeout,
-                     "solver", settings->bound.solver == SW_SOLVER_Z3 ? "z3" : "cbc", "functions",
-                     functions, "findings", failures_json(report->failures, true), "errors",
-                     failures_json(report->failures, false), "summary",
-                     summary_json(survey, survey->functions), "sweep", sweep_json(survey),
-                     "baseline", report->comparison ? comparison_json(report->comparison) : NULL);
+    return json_pack(
+        "{si ss sb so so ss sf ss so so so so so* so*}", "version", GAP_JSON_VERSION, "objective",
+        gap_objective(survey), "remat", !settings->no_remat, "regs", regs_json(settings->regs),
+        "weights", weights_json(settings->weights), "frequencies",
+        settings->profile ? "profile" : "estimate", "timeout", settings->timeout, "solver",
+        settings->bound.solver == SW_SOLVER_Z3 ? "z3" : "cbc", "functions", functions, "findings",
+        failures_json(report->failures, true), "errors", failures_json(report->failures, false),
+        "summary", summary_json(survey, survey->functions), "sweep", sweep_json(survey), "baseline",
+        report->comparison ? comparison_json(report->comparison) : NULL);
 }

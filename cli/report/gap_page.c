@@ -29,7 +29,7 @@ const char *gap_listings(SwArena *arena, const SwProblem *problem, const SwFunct
     json_t *pairs = json_object();
     for (uint32_t i = 0; i < gap->allocators.count; i++) {
         const SwAllocatorGap *result = &gap->allocators.at[i];
-        if (result->totals.spill_cost == 0)
+        if (result->cost == 0)
             continue;
         int own = listing_number(problem, listings, result->allocated);
         json_object_set_new(

@@ -17,7 +17,8 @@ static const char *gap_cell(SwArena *arena, double cost, double lower, double up
 }
 
 static const char *summed_gap_cell(SwArena *arena, SwGapSums sums) {
-    return gap_cell(arena, sums.totals.spill_cost, sums.lower, sums.upper, sums.reordered);
+    return gap_cell(arena, sums.bounded.cost, sums.bounded.lower, sums.bounded.upper,
+                    sums.reordered);
 }
 
 static const char *interval_cell(SwArena *arena, double lower, double upper, int decimals) {
@@ -52,7 +53,7 @@ static void add_bound_row(const GapReport *report, Table *table, const SwFunctio
               gap_verdict(function));
     if (first)
         table_add(table, "%" PRIu64 "\t%.1f", first->totals.loads + first->totals.stores,
-                  first->totals.spill_cost);
+                  first->cost);
     else
         table_add(table, "-\t-");
     table_add(table, "%s\t%s", interval_cell(table->arena, bound->lower, bound->upper, 1),
@@ -60,8 +61,8 @@ static void add_bound_row(const GapReport *report, Table *table, const SwFunctio
     for (uint32_t i = 0; i < allocators.count; i++) {
         const SwAllocatorGap *each = sw_gap_of(function, allocators.at[i]->name);
         table_add(table, "%s",
-                  each ? gap_cell(table->arena, each->totals.spill_cost, each->bound.lower,
-                                  each->bound.upper, each->reordered)
+                  each ? gap_cell(table->arena, each->cost, each->bound.lower, each->bound.upper,
+                                  each->reordered)
                        : "failed");
     }
     table_end_row(table);
@@ -126,13 +127,13 @@ static void add_averages(Table *table, SwAverages ratios) {
 
 static void print_allocators(const SwSurvey *survey) {
     Table table = {survey->arena, "nr", {0}};
-    table_add(&table, "allocator\tspill cost\t%s\tgap\tmedian\tgeomean\tat the bound",
-              bound_heading(survey));
+    table_add(&table, "allocator\t%s cost\t%s\tgap\tmedian\tgeomean\tat the bound",
+              gap_objective(survey), bound_heading(survey));
     table_end_row(&table);
     for (uint32_t i = 0; i < survey->allocators.count; i++) {
         const char *name = survey->allocators.at[i]->name;
         SwGapSums sums = sw_sum_gaps(survey->functions, name);
-        table_add(&table, "%s\t%.1f\t%s\t%s", table_name(table.arena, name), sums.totals.spill_cost,
+        table_add(&table, "%s\t%.1f\t%s\t%s", table_name(table.arena, name), sums.cost,
                   interval_cell(table.arena, sums.lower, sums.upper, 1),
                   summed_gap_cell(table.arena, sums));
         add_averages(&table, sw_average_ratio(table.arena, survey->functions, name));

@@ -126,7 +126,7 @@ json_t *listing_json(const SwProblem *problem, const SwFunction *allocated) {
             json_t *line = inst_json(arena, allocated, block, inst);
             if (inst->role != SW_ROLE_SOURCE)
                 line = json_pack("[sofo]", kind_of(inst, &cost), line,
-                                 sw_cost_value(problem, cost.spill_cost), id_json(carried[at]));
+                                 sw_cost_value(problem, cost.total_cost), id_json(carried[at]));
             json_array_append_new(lines, line);
             if (where)
                 json_array_append_new(where,

@@ -9,7 +9,7 @@
 #include <string.h>
 
 static const char *const lists[] = {"functions", "findings", "errors"};
-static const char *const settings[] = {"version", "weights", "frequencies"};
+static const char *const settings[] = {"version", "weights", "frequencies", "objective"};
 
 /* The machine knew the file by another name. */
 static void merge_lists(json_t *merged, json_t *part, const char *path) {
@@ -42,9 +42,9 @@ static int merge_job(json_t *merged, const SweepJob *job, const char *path) {
 static void add_row(Table *table, SwFunctionGaps functions, const char *allocator) {
     SwGapSums sums = sw_sum_gaps(functions, allocator);
     table_add(table, "%s\t%u\t%u\t%.1f\t%.1f", table_name(table->arena, allocator), sums.functions,
-              sums.solved, sums.totals.spill_cost, sums.lower);
-    if (sums.lower > 0)
-        table_add(table, "%.1f%%", 100 * (sums.totals.spill_cost / sums.lower - 1));
+              sums.solved, sums.cost, sums.lower);
+    if (sums.bounded.lower > 0)
+        table_add(table, "%.1f%%", 100 * (sums.bounded.cost / sums.bounded.lower - 1));
     else
         table_add(table, "-");
     table_end_row(table);
@@ -52,7 +52,8 @@ static void add_row(Table *table, SwFunctionGaps functions, const char *allocato
 
 static void print_summary(SwArena *arena, const GapCosts *costs) {
     Table table = {arena, "lr", {0}};
-    table_add(&table, "allocator\tfunctions\tsolved\tspill cost\tlower bound\tgap");
+    table_add(&table, "allocator\tfunctions\tsolved\t%s cost\tlower bound\tgap",
+              sw_objective_name(costs->objective));
     table_end_row(&table);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (uint32_t i = 0; i < costs->functions.count; i++) {

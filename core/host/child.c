@@ -145,6 +145,7 @@ typedef struct {
     int output[2];
     SwChildEnd end;
     bool has_ended; /* by its own word */
+    bool is_metered;
 } Watch;
 
 /* A crash here must not run the crash handlers of the host program. */
@@ -208,8 +209,10 @@ static size_t resident_bytes(pid_t process) {
 /* Takes messages until the child stops or passes a limit. A process that it started may keep the
  * pipe open after it. */
 static SwChildEnd follow(Watch *run, size_t inherited) {
-    double deadline = sw_wall_clock() + run->job->seconds;
-    while (sw_wall_clock() < deadline) {
+    double seconds = run->job->seconds;
+    double deadline = sw_wall_clock() + seconds * (run->is_metered ? SW_CHILD_PATIENCE : 1);
+    while (sw_wall_clock() < deadline &&
+           (!run->is_metered || sw_process_cpu_seconds(run->child.group.id) < seconds)) {
         struct pollfd pipes[] = {{run->child.pipe, POLLIN, 0}, {run->output[0], POLLIN, 0}};
         poll(pipes, SW_COUNT(pipes), WATCH_MILLISECONDS);
         if (pipes[1].revents)
@@ -245,16 +248,23 @@ static SwChildEnd run_child(SwArena *arena, Watch *run) {
     return run->has_ended ? run->end : end;
 }
 
-SwChildEnd sw_child_run_watched(SwArena *arena, const SwChildJob *job, SwChildWatch *watch) {
-    Watch run = {.job = job, .watch = watch};
+static SwChildEnd run_job(SwArena *arena, Watch run) {
     if (pipe2(run.output, O_CLOEXEC) != 0)
         return SW_CHILD_NOT_STARTED;
     SwChildEnd end = run_child(arena, &run);
     if (end == SW_CHILD_CRASHED && WIFSIGNALED(run.child.group.status))
-        watch->signal = WTERMSIG(run.child.group.status);
+        run.watch->signal = WTERMSIG(run.child.group.status);
     close(run.output[0]);
     close(run.output[1]);
     return end;
+}
+
+SwChildEnd sw_child_run_watched(SwArena *arena, const SwChildJob *job, SwChildWatch *watch) {
+    return run_job(arena, (Watch){.job = job, .watch = watch});
+}
+
+SwChildEnd sw_child_run_metered(SwArena *arena, const SwChildJob *job) {
+    return run_job(arena, (Watch){.job = job, .watch = &(SwChildWatch){0}, .is_metered = true});
 }
 
 SwChildEnd sw_child_run(SwArena *arena, const SwChildJob *job) {

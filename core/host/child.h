@@ -38,6 +38,12 @@ typedef struct {
 /* The child and all that it started are gone when this returns, or if the caller ends first. */
 SwChildEnd sw_child_run(SwArena *arena, const SwChildJob *job);
 
+/* The same, but `seconds` are of the child's processor time, so that a busy machine changes no
+ * result. By the wall clock it may take SW_CHILD_PATIENCE times as long. */
+SwChildEnd sw_child_run_metered(SwArena *arena, const SwChildJob *job);
+
+#define SW_CHILD_PATIENCE 8
+
 typedef struct {
     bool echoes;              /* set by the caller: the child's output goes on to standard error */
     int signal;               /* that ended a child that crashed, or 0 */

@@ -4,7 +4,7 @@
 #include <time.h>
 
 static double read_clock(clockid_t clock) {
-    struct timespec now;
+    struct timespec now = {0};
     clock_gettime(clock, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
@@ -12,6 +12,11 @@ static double read_clock(clockid_t clock) {
 double sw_wall_clock(void) { return read_clock(CLOCK_MONOTONIC); }
 
 double sw_cpu_seconds(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
+
+double sw_process_cpu_seconds(int process) {
+    clockid_t clock = 0;
+    return clock_getcpuclockid(process, &clock) == 0 ? read_clock(clock) : 0;
+}
 
 double sw_children_cpu_seconds(void) {
     struct rusage usage;

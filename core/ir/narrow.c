@@ -25,18 +25,6 @@ static bool is_cramped(const SwProblem *problem, const SwInst *inst, SwRegSet me
            rivals;
 }
 
-bool sw_has_cramped_operand(const SwProblem *problem) {
-    const SwFunction *fn = problem->function;
-    for (const SwInst *inst = fn->insts; inst < fn->insts + fn->inst_count; inst++) {
-        for (uint32_t i = 0; i < operand_count(inst); i++) {
-            SwRegSet members = narrow_regs(fn, &sw_defs(fn, inst)[i]);
-            if (members && is_cramped(problem, inst, members))
-                return true;
-        }
-    }
-    return false;
-}
-
 /* One instruction, whose narrow operands are being fixed. */
 typedef struct {
     const SwProblem *problem;

@@ -9,10 +9,6 @@
 bool sw_fix_narrow_operands(SwArena *arena, const SwProblem *problem, SwProblem *fixed,
                             SwError *error);
 
-/* Whether the register set leaves some narrow operand so few of its class that it may go outside.
- */
-bool sw_has_cramped_operand(const SwProblem *problem);
-
 bool sw_keeps_to_classes(const SwFunction *fn, const SwAllocation *allocation);
 
 #endif

@@ -3,16 +3,12 @@
 
 #include "core/host/child.h"
 #include "core/ir/details.h"
-#include "core/ir/narrow.h"
 #include "core/support/error.h"
 #include "oracles/bound/solve.h"
 #include "oracles/evaluate.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-/* The share of its time after which the search stops by itself; the rest is for sending results. */
-#define SOFT_DEADLINE 0.97
 
 /* An allocation crosses the pipe as its last three kinds, in order. */
 enum { PROGRESS, REGS, DELETED, EDITS };
@@ -21,7 +17,6 @@ typedef struct {
     SwArena *arena;
     const SwProblem *problem;
     const SwBoundSettings *settings;
-    double deadline;
     SwChannel *channel; /* NULL outside a child */
     SwProgress progress;
     SwAllocation arriving;
@@ -69,8 +64,8 @@ static void post_allocation(void *context, const SwAllocation *allocation) {
 static void work(void *context, SwChannel *channel) {
     BoundRun *run = context;
     run->channel = channel;
-    sw_solve_spills(run->arena, run->problem, run->settings, run->deadline,
-                    (SwWatcher){post_progress, post_allocation, run});
+    sw_solve_bound(run->arena, run->problem, run->settings,
+                   (SwWatcher){post_progress, post_allocation, run});
 }
 
 /* Returns why the bound and the cost may not have met. */
@@ -81,7 +76,8 @@ static const char *search(BoundRun *run) {
         [SW_SHORT_TOO_COSTLY] = "the costs are too large to add up",
         [SW_SHORT_OF_PROOF] = "the solver stopped before its search was closed",
         [SW_SHORT_OF_WITNESS] = "no allocation was found that meets the model's optimum",
-        [SW_SHORT_UNASKED] = "no allocation was asked for"};
+        [SW_SHORT_UNASKED] = "no allocation was asked for",
+        [SW_SHORT_OF_MOVES] = "only the moves that are forced were counted"};
     const SwBoundSettings *settings = run->settings;
     SwChildJob job = {work, receive, run, settings->seconds,
                       settings->memory ? settings->memory : SW_SOLVER_MEMORY};
@@ -89,39 +85,10 @@ static const char *search(BoundRun *run) {
     if (settings->in_process)
         work(run, NULL);
     else
-        end = sw_child_run(run->arena, &job);
+        end = sw_child_run_metered(run->arena, &job);
+    if (end == SW_CHILD_OUT_OF_TIME)
+        run->progress.seconds = settings->seconds;
     return end == SW_CHILD_FINISHED ? shortfalls[run->progress.shortfall] : sw_child_end_text(end);
-}
-
-static BoundRun trial(const BoundRun *run, const SwProblem *problem,
-                      const SwBoundSettings *settings) {
-    return (BoundRun){.arena = run->arena,
-                      .problem = problem,
-                      .settings = settings,
-                      .deadline = sw_wall_clock() + SOFT_DEADLINE * settings->seconds};
-}
-
-/* The model knows no narrow class. Ignoring them errs low, unless one lets an operand leave the
- * register set; and fixing each such operand gives an allocation. Each search has half the time. */
-static const char *search_around_narrow_classes(BoundRun *run) {
-    SwBoundSettings settings = *run->settings;
-    settings.seconds /= 2;
-    if (!sw_has_cramped_operand(run->problem)) {
-        settings.lower_only = true;
-        BoundRun relaxed = trial(run, run->problem, &settings);
-        search(&relaxed);
-        run->progress = relaxed.progress;
-    }
-    SwProblem fixed;
-    bool has_met = settings.has_upper && run->progress.lower >= settings.upper;
-    if (!has_met && !run->settings->lower_only &&
-        sw_fix_narrow_operands(run->arena, run->problem, &fixed, &(SwError){0})) {
-        settings.lower_only = settings.has_upper = false;
-        BoundRun tightened = trial(run, &fixed, &settings);
-        search(&tightened);
-        run->allocation = tightened.allocation;
-    }
-    return "the model leaves out narrow classes";
 }
 
 static bool judge_allocation(const BoundRun *run, SwBound *bound, SwError *error) {
@@ -136,7 +103,7 @@ static bool judge_allocation(const BoundRun *run, SwBound *bound, SwError *error
     bound->allocation = allocation;
     bound->allocated = result.allocated;
     bound->cost = result.cost;
-    bound->upper = SW_MIN(bound->upper, bound->cost.spill_cost);
+    bound->upper = SW_MIN(bound->upper, sw_objective_cost(run->settings->objective, &bound->cost));
     return true;
 }
 
@@ -144,18 +111,15 @@ bool sw_bound(SwArena *arena, const SwProblem *problem, const SwBoundSettings *s
               SwBound *bound, SwError *error) {
     if (!sw_require_plain(problem->function, "the bound", error))
         return sw_error_within(error, "function %s", problem->function->name);
-    double start = sw_wall_clock();
-    BoundRun run = {.arena = arena,
-                    .problem = problem,
-                    .settings = settings,
-                    .deadline = start + SOFT_DEADLINE * settings->seconds};
-    bool is_free = settings->has_upper && !settings->upper && !settings->in_process;
+    BoundRun run = {.arena = arena, .problem = problem, .settings = settings};
+    bool is_free = sw_stops_at_upper(settings) && !settings->upper && !settings->in_process;
     const char *why = "not solved";
     if (settings->seconds > 0 && !is_free)
-        why = sw_wide_shapes(problem->function) ? search_around_narrow_classes(&run) : search(&run);
+        why = search(&run);
     *bound = (SwBound){.lower = run.progress.lower,
                        .certified = run.progress.certified,
                        .upper = settings->has_upper ? settings->upper : UINT64_MAX,
+                       .seconds = run.progress.seconds,
                        .variables = run.progress.variables,
                        .constraints = run.progress.constraints};
     if (run.progress.error.status != SW_OK) {
@@ -164,7 +128,6 @@ bool sw_bound(SwArena *arena, const SwProblem *problem, const SwBoundSettings *s
     }
     if (run.allocation && !judge_allocation(&run, bound, error))
         return false;
-    bound->seconds = sw_wall_clock() - start;
     if (bound->lower > bound->upper)
         return sw_finding(error, SW_RULE_UNSOUND,
                           "function %s: a checked allocation costs %" PRIu64

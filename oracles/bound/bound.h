@@ -1,16 +1,18 @@
-/* The least spill cost of any allocation that the checker accepts, and an allocation that comes as
- * near to it as the solver can. model.h gives the model. Costs are in sw_cost's units. */
+/* The least cost of any allocation that the checker accepts, and an allocation that comes as near
+ * to it as the solver can. spill/model.h and total/model.h give the models of the two objectives.
+ * Costs are in sw_cost's units. */
 #ifndef SW_BOUND_BOUND_H
 #define SW_BOUND_BOUND_H
 
-#include "core/spillway.h"
+#include "oracles/bound/objective.h"
 
 typedef enum { SW_SOLVER_CBC, SW_SOLVER_Z3 } SwSolver;
 
 /* Zeroed, it solves nothing. */
 typedef struct {
-    double seconds; /* by the wall clock; 0 solves nothing, and INFINITY sets no limit */
+    double seconds; /* of processor time; 0 solves nothing, and INFINITY sets no limit */
     SwSolver solver;
+    SwObjective objective;
     /* A function whose model has more variables is not solved. With no limit on time, this one
      * gives the same result on every machine. 0 for SW_BOUND_MAX_VARIABLES. */
     uint32_t max_variables;
@@ -19,16 +21,24 @@ typedef struct {
     /* Bounds the function in this order, which is an SwAllocation's and must have passed the
      * checker; NULL for the order as written. */
     const uint32_t *order;
-    /* With `has_upper`, the spill cost of a checked allocation in that order. The search stops as
+    /* With `has_upper`, the cost of a checked allocation in that order. The search stops as
      * soon as the bound reaches it, and then builds no allocation. The bound is never clamped to
      * it: a bound above it is a finding. */
     uint64_t upper;
     bool has_upper;
     bool lower_only; /* builds no allocation */
+    /* With SW_OBJECTIVE_SPILL: goes on to look for fewer moves at the same spill cost, even when
+     * the bound has reached `upper`. */
+    bool fewest_moves;
     /* Starts no child process. `seconds` then only asks the solver to stop, `memory` is ignored,
      * and a solver's crash is the caller's. For small functions, with the limits on size. */
     bool in_process;
 } SwBoundSettings;
+
+static inline bool sw_stops_at_upper(const SwBoundSettings *settings) {
+    return settings->has_upper &&
+           (!settings->fewest_moves || settings->objective == SW_OBJECTIVE_TOTAL);
+}
 
 #define SW_BOUND_MAX_VARIABLES 2000000U /* a guard on memory, which grows with the model */
 #define SW_BOUND_SECONDS 10.0 /* for one function: short enough to wait for at a terminal */
@@ -42,11 +52,11 @@ typedef enum {
 typedef struct {
     uint64_t lower;     /* no allocation costs less; 0 when nothing was solved */
     uint64_t certified; /* as much of `lower` as was proved without trusting the solver */
-    uint64_t upper;     /* the least of `cost.spill_cost` and the settings'; else UINT64_MAX */
+    uint64_t upper;     /* the least of `cost` and the settings'; else UINT64_MAX */
     SwBoundKind kind;
     /* For an interval, a few words that say why, such as "ran out of time"; else NULL. */
     const char *why;
-    double seconds;                  /* by the wall clock */
+    double seconds;                  /* of processor time */
     uint32_t variables, constraints; /* of the model; 0 if none was built */
     /* The solver's allocation, which has passed sw_check; NULL if none was built. */
     SwAllocation *allocation;

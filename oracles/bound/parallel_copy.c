@@ -1,4 +1,4 @@
-#include "oracles/bound/witness.h"
+#include "oracles/bound/parallel_copy.h"
 
 #include "core/support/set.h"
 
@@ -30,23 +30,15 @@ static SwMove source_of(const SwParallelCopy *copy, uint32_t id) {
         return (SwMove){0, copy->reg_of[id], value.cls, false};
     if (value.remat_def != SW_NONE)
         return (SwMove){0, value.remat_def, value.cls, true};
-    return (SwMove){0, copy->intervals->list.at[copy->intervals->first[id]].slot, value.cls, false};
-}
-
-/* The zero register, if the move rematerialises what it holds; else SW_NO_REG. */
-static SwReg zero_for(const SwParallelCopy *copy, SwMove move) {
-    const SwFunction *fn = copy->values->fn;
-    const SwInst *inst = move.remat ? &fn->insts[move.from] : NULL;
-    bool is_zero =
-        inst && !inst->imm && !inst->area && inst->op != SW_OP_ADDR && inst->op != SW_OP_OPAQUE;
-    return is_zero ? fn->program->target->zero[move.cls] : SW_NO_REG;
+    return (SwMove){0, copy->slot_of[id], value.cls, false};
 }
 
 /* Routes one value, with a single reload if a destination or one of `*free` can stage it. */
 static void route(SwParallelCopy *copy, const SwPair *pending, uint32_t count, SwRegSet *free) {
     SwMove move = source_of(copy, pending->key);
     SwReg staging = SW_NO_REG;
-    if (copy->reg_of[pending->key] == SW_NO_REG && count > 1) {
+    bool is_remade = move.remat && copy->remats_freely && !sw_is_slot(pending[count - 1].item);
+    if (copy->reg_of[pending->key] == SW_NO_REG && count > 1 && !is_remade) {
         SwRegSet own = destination_regs(pending, count) & copy->usable;
         staging = sw_first_reg(own ? own : *free & sw_class_regs(move.cls));
     }
@@ -55,7 +47,8 @@ static void route(SwParallelCopy *copy, const SwPair *pending, uint32_t count, S
         move.to = staging;
         sw_mover_add(&copy->mover, move);
     }
-    SwReg zero = zero_for(copy, move);
+    bool is_zero = move.remat && copy->values->list.at[pending->key].is_zero;
+    SwReg zero = is_zero ? copy->values->fn->program->target->zero[move.cls] : SW_NO_REG;
     for (uint32_t i = 0; i < count; i++) {
         move.to = pending[i].item;
         SwReg via = staging == SW_NO_REG && sw_is_slot(move.to) ? zero : staging;
@@ -66,13 +59,13 @@ static void route(SwParallelCopy *copy, const SwPair *pending, uint32_t count, S
     }
 }
 
-void sw_emit_parallel_copy(SwParallelCopy *copy, SwPoint point) {
+void sw_emit_parallel_copy(SwParallelCopy *copy, SwPoint point, SwRegSet kept) {
     SwPair *pending = copy->pending.at;
     uint32_t count = copy->pending.count;
     if (!count)
         return;
     qsort(pending, count, sizeof *pending, by_value_then_location);
-    SwRegSet free = copy->usable & ~destination_regs(pending, count);
+    SwRegSet free = copy->usable & ~kept & ~destination_regs(pending, count);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && pending[end].key == pending[first].key)
             end++;

@@ -89,23 +89,12 @@ static void read_model(const Encoding *encoding, uint32_t *colors) {
     Z3_model_dec_ref(encoding->z3, model);
 }
 
-static Z3_solver new_solver(Z3_context z3, uint32_t max_conflicts) {
-    Z3_solver solver = Z3_mk_solver_for_logic(z3, Z3_mk_string_symbol(z3, "QF_FD"));
-    Z3_solver_inc_ref(z3, solver);
-    Z3_params params = Z3_mk_params(z3);
-    Z3_params_inc_ref(z3, params);
-    Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "max_conflicts"), max_conflicts);
-    Z3_solver_set_params(z3, solver, params);
-    Z3_params_dec_ref(z3, params);
-    return solver;
-}
-
 SwColorability sw_ask_z3(SwArena *arena, const SwGraph *graph, SwList clique,
                          SwColorQuestion question, uint32_t *colors) {
     size_t cells = (size_t)graph->key_count * question.colors;
     Z3_context z3 = sw_z3_context();
     Encoding encoding = {.z3 = z3,
-                         .solver = new_solver(z3, question.max_conflicts),
+                         .solver = sw_z3_finite_solver(z3, question.max_conflicts),
                          .graph = graph,
                          .colors = question.colors,
                          .takes = SW_NEW(arena, Z3_ast, cells),

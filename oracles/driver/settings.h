@@ -64,7 +64,7 @@ typedef struct {
     double hang_seconds;
     uint64_t max_steps, max_memory;
     double timeout;
-    SwBoundSettings bound; /* `solver`, `max_variables` and `max_nodes` */
+    SwBoundSettings bound; /* `solver`, `objective`, `max_variables` and `max_nodes` */
     SwHooks hooks;
 } SwSettings;
 

@@ -1,6 +1,6 @@
 /* Each spill instruction of the allocator's is a debt, and each of the cheaper allocation's is a
  * credit. A credit pays the debt that is most like it, and what is left unpaid was avoidable. So
- * the parts add up, and none is negative. */
+ * the parts add up, and none is negative. For the total cost, a move is a spill instruction too. */
 #include "oracles/explain/causes.h"
 
 #include "core/ir/ir.h"
@@ -13,11 +13,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { LOAD, STORE, REMAT, SAVE, RESTORE } Kind;
+typedef enum { LOAD, STORE, REMAT, MOVE, SAVE, RESTORE } Kind;
 
 /* What two spill instructions may have in common. A value is a web, or else a register that is
  * saved. A position is the source's next instruction; on an edge, the first beyond it. */
-enum { KIND, VALUE, BLOCK, POSITION, FREQUENCY, TRAITS };
+enum { KIND, VALUE, BLOCK, POSITION, FREQUENCY, IS_MOVE, TRAITS };
 
 #define SAME(trait) (1U << (trait))
 
@@ -32,6 +32,7 @@ static const unsigned LIKENESSES[] = {
     SAME(KIND) | SAME(BLOCK),
     SAME(KIND) | SAME(FREQUENCY),
     SAME(VALUE),
+    SAME(IS_MOVE),
     0,
 };
 
@@ -57,6 +58,7 @@ typedef struct {
 typedef struct {
     SwArena *arena;
     const SwProblem *problem;
+    SwObjective objective;
     const SwFunction *fn;
     uint32_t *web_of;
     Web *webs; /* by root; then one for the spill code that carries no variable */
@@ -66,6 +68,8 @@ typedef struct {
 /* ---- The two lists ---- */
 
 static Kind kind_of(const SwInst *inst, const SwCost *cost) {
+    if (cost->moves)
+        return MOVE;
     if (inst->role != SW_ROLE_EDIT)
         return cost->loads ? RESTORE : SAVE;
     return cost->loads ? LOAD : cost->stores ? STORE : REMAT;
@@ -73,9 +77,15 @@ static Kind kind_of(const SwInst *inst, const SwCost *cost) {
 
 static uint32_t value_of(const Ledger *ledger, const SwFunction *allocated, const SwInst *inst,
                          SwVar var) {
-    if (inst->role != SW_ROLE_EDIT)
+    if (inst->role == SW_ROLE_PROLOGUE || inst->role == SW_ROLE_EPILOGUE)
         return ledger->fn->var_count + 1 + sw_defs(allocated, inst)->reg;
     return var == SW_NONE ? ledger->fn->var_count : ledger->web_of[var];
+}
+
+/* For a copy of the source's that was kept. */
+static SwVar copied_var(const Ledger *ledger, SwBlockOrigin origin, const SwInst *inst) {
+    const SwFunction *fn = ledger->fn;
+    return sw_defs(fn, &fn->insts[fn->blocks[origin.block].first_inst + inst->origin])->var;
 }
 
 static void list_block(const Ledger *ledger, const SwFunction *allocated, const SwBlock *block,
@@ -90,13 +100,14 @@ static void list_block(const Ledger *ledger, const SwFunction *allocated, const 
         const SwInst *inst = &allocated->insts[at];
         SwCost cost = sw_inst_cost(ledger->problem, allocated, inst, frequency);
         position += inst->role == SW_ROLE_SOURCE;
-        if (!cost.spill_cost)
+        if (!sw_objective_cost(ledger->objective, &cost))
             continue;
-        Spill spill = {{kind_of(inst, &cost), value_of(ledger, allocated, inst, carried[at]), start,
-                        position, frequency},
-                       .rest = cost.spill_cost,
+        SwVar var = inst->role == SW_ROLE_SOURCE ? copied_var(ledger, origin, inst) : carried[at];
+        Spill spill = {{kind_of(inst, &cost), value_of(ledger, allocated, inst, var), start,
+                        position, frequency, cost.moves},
+                       .rest = sw_objective_cost(ledger->objective, &cost),
                        .inst = at,
-                       .var = carried[at]};
+                       .var = var};
         SW_PUSH(ledger->arena, *spills, spill);
     }
 }
@@ -135,7 +146,7 @@ static void describe_webs(Ledger *ledger) {
 static void note_credits(Ledger *ledger, SwMap *loaded) {
     for (uint32_t i = 0; i < ledger->credits.count; i++) {
         const uint64_t *traits = ledger->credits.at[i].traits;
-        if (traits[KIND] >= SAVE)
+        if (traits[KIND] >= MOVE)
             continue;
         Web *web = &ledger->webs[traits[VALUE]];
         if (!web->is_spilled || traits[FREQUENCY] < web->least_frequency)
@@ -150,8 +161,8 @@ static void note_credits(Ledger *ledger, SwMap *loaded) {
 static SwWaste cause_of(const Ledger *ledger, const Spill *debt, bool is_redundant,
                         const SwMap *loaded) {
     const uint64_t *traits = debt->traits;
-    if (traits[KIND] >= SAVE)
-        return SW_WASTE_SAVE;
+    if (traits[KIND] >= MOVE)
+        return traits[KIND] == MOVE ? SW_WASTE_MOVE : SW_WASTE_SAVE;
     const Web *web = &ledger->webs[traits[VALUE]];
     if (traits[KIND] != REMAT && web->constants == 1 && !web->others)
         return SW_WASTE_REMAT;
@@ -242,14 +253,19 @@ static int dearest_first(const void *first, const void *second) {
     return order ? order : compare(one->inst, other->inst);
 }
 
-SwAvoidables sw_find_avoidable(SwArena *arena, const SwProblem *problem, const SwFunction *own,
-                               const SwFunction *best) {
+SwAvoidables sw_find_avoidable(SwArena *arena, const SwProblem *problem, SwObjective objective,
+                               const SwFunction *own, const SwFunction *best) {
     SwAvoidables found = {0};
-    if (sw_cost(problem, own).spill_cost <= sw_cost(problem, best).spill_cost)
+    SwCost costs[] = {sw_cost(problem, own), sw_cost(problem, best)};
+    if (sw_objective_cost(objective, &costs[0]) <= sw_objective_cost(objective, &costs[1]))
         return found;
     const SwFunction *fn = problem->function;
     SW_SCRATCH(scratch, arena);
-    Ledger ledger = {scratch, problem, fn, sw_find_webs(scratch, fn),
+    Ledger ledger = {scratch,
+                     problem,
+                     objective,
+                     fn,
+                     sw_find_webs(scratch, fn),
                      .webs = SW_NEW(scratch, Web, fn->var_count + 1)};
     ledger.debts = list_spills(&ledger, own);
     ledger.credits = list_spills(&ledger, best);
@@ -270,19 +286,21 @@ SwAvoidables sw_find_avoidable(SwArena *arena, const SwProblem *problem, const S
 void sw_find_causes(SwArena *arena, const SwProblem *problem, SwFunctionGap *gap) {
     for (uint32_t i = 0; i < gap->allocators.count; i++) {
         SwAllocatorGap *result = &gap->allocators.at[i];
-        result->avoidable = sw_find_avoidable(arena, problem, result->allocated, result->best);
+        result->avoidable =
+            sw_find_avoidable(arena, problem, gap->objective, result->allocated, result->best);
     }
 }
 
 const char *sw_waste_name(SwWaste cause) {
-    static const char *const names[SW_WASTES] = {"wrong-value", "hot-block", "needless-save",
-                                                 "needless-reload", "missed-remat"};
+    static const char *const names[SW_WASTES] = {"wrong-value",   "hot-block",
+                                                 "needless-save", "needless-reload",
+                                                 "missed-remat",  "needless-move"};
     return names[cause];
 }
 
 const char *sw_waste_text(SwWaste cause) {
-    static const char *const texts[SW_WASTES] = {"the wrong value spilled",
-                                                 "spill code in too hot a block", "a needless save",
-                                                 "a needless reload", "a missed rematerialisation"};
+    static const char *const texts[SW_WASTES] = {
+        "the wrong value spilled", "spill code in too hot a block", "a needless save",
+        "a needless reload",       "a missed rematerialisation",    "a needless move"};
     return texts[cause];
 }

@@ -4,10 +4,10 @@
 
 #include "oracles/gap/gap.h"
 
-/* Both have passed the checker, with one order of instructions. The costs add up to the spill cost
+/* Both have passed the checker, with one order of instructions. The costs add up to the cost
  * of `own` less that of `best`, and there are none unless that is positive. */
-SwAvoidables sw_find_avoidable(SwArena *arena, const SwProblem *problem, const SwFunction *own,
-                               const SwFunction *best);
+SwAvoidables sw_find_avoidable(SwArena *arena, const SwProblem *problem, SwObjective objective,
+                               const SwFunction *own, const SwFunction *best);
 
 /* Sets each allocator's `avoidable`. */
 void sw_find_causes(SwArena *arena, const SwProblem *problem, SwFunctionGap *gap);

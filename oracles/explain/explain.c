@@ -24,6 +24,7 @@ static bool find_optimum(SwExplainer *explainer, SwExplanation *explanation, SwE
     const SwEvaluation *own = &explanation->own;
     const SwEvaluation *known = &explainer->written.best;
     SwBoundSettings bound = sw_bound_settings(explainer->settings);
+    bound.objective = SW_OBJECTIVE_SPILL;
     bound.order =
         sw_allocated_order(explainer->arena, explainer->problem->function, own->allocated);
     explanation->reordered = bound.order != NULL;

@@ -12,6 +12,7 @@ typedef enum {
     SW_WASTE_SAVE,
     SW_WASTE_RELOAD,
     SW_WASTE_REMAT,
+    SW_WASTE_MOVE, /* only of the total cost */
     SW_WASTES
 } SwWaste;
 

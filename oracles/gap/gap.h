@@ -11,6 +11,7 @@
 typedef struct {
     const char *name; /* of the allocator */
     SwTotals totals;
+    double cost; /* the one of those that the bound is for */
     double save_cost, weighted_loads, weighted_stores;
     SwInterval bound; /* for the order of instructions that it chose */
     bool reordered;
@@ -24,6 +25,7 @@ typedef struct {
     const char *file, *name, *target;
     uint32_t instructions, registers[SW_CLASSES];
     SwColorAnswers colors;
+    SwObjective objective;
     SwInterval bound;                  /* for the order as written */
     SW_VEC(SwAllocatorGap) allocators; /* those that did not fail */
     SW_VEC(SwError) failures;
@@ -45,7 +47,10 @@ const SwAllocatorGap *sw_gap_of(const SwFunctionGap *function, const char *alloc
 /* One allocator's sums over the functions where it has a result. */
 typedef struct {
     SwTotals totals;
-    double weighted_loads, weighted_stores, lower, upper;
+    double cost, weighted_loads, weighted_stores, lower, upper;
+    struct {
+        double cost, lower, upper;
+    } bounded; /* in the functions with a useful bound, which are all that a gap counts */
     uint32_t functions, solved, at_bound, reordered;
 } SwGapSums;
 
@@ -62,13 +67,14 @@ typedef SW_VEC(double) SwSamples;
 /* Sorts the samples. */
 SwAverages sw_average(SwSamples samples);
 
-/* Of spill cost over the bound, in the functions whose bound is not 0. */
+/* Of cost over the bound, in the functions whose bound is useful and not 0. */
 SwAverages sw_average_ratio(SwArena *arena, SwFunctionGaps functions, const char *allocator);
 
 /* The sums of the bounds for the order as written. */
 typedef struct {
     double lower, upper;
-    uint32_t spilling, kinds[SW_BOUND_CERTIFIED + 1]; /* counts of functions */
+    double unbounded_cost; /* the part of `upper` that has no useful bound */
+    uint32_t spilling, unbounded, kinds[SW_BOUND_CERTIFIED + 1]; /* counts of functions */
 } SwBoundSums;
 
 SwBoundSums sw_sum_bounds(SwFunctionGaps functions);

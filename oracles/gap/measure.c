@@ -1,4 +1,5 @@
 #include "core/host/clock.h"
+#include "oracles/bound/optimal.h"
 #include "oracles/gap/gap.h"
 
 #include <string.h>
@@ -41,21 +42,25 @@ static void run_allocator(Measure *measure, Entry *entry) {
             entry->order = other->order;
 }
 
-static const SwEvaluation *cheapest_in(const Measure *measure, const uint32_t *order) {
-    const SwEvaluation *best = NULL;
-    for (const Entry *entry = measure->entries; entry < measure->end; entry++)
-        if (entry->judged.allocated && entry->order == order &&
-            (!best || entry->judged.cost.spill_cost < best->cost.spill_cost))
-            best = &entry->judged;
-    return best;
-}
-
+/* The best allocation for the written order is also that of `optimal`, if it is asked for. */
 static const SwOptimum *bound_order(Measure *measure, const uint32_t *order) {
-    SwOptimum *optimum = SW_NEW(measure->arena, SwOptimum, 1);
-    measure->settings.order = order;
+    SwBoundSettings settings = measure->settings;
+    SwEvaluation known = {0};
     SwError error;
-    if (!sw_find_optimum(measure->arena, measure->problem, measure->settings,
-                         cheapest_in(measure, order), optimum, &error))
+    settings.order = order;
+    for (const Entry *entry = measure->entries; entry < measure->end; entry++) {
+        settings.fewest_moves |= is_solver(entry) && !order;
+        if (entry->order == order)
+            sw_keep_cheaper(settings.objective, &known, &entry->judged);
+    }
+    if (settings.fewest_moves) {
+        SwHeuristics best =
+            sw_best_heuristics(measure->arena, measure->problem, settings.objective, &error);
+        sw_keep_cheaper(settings.objective, &known, &best.as_written);
+    }
+    SwOptimum *optimum = SW_NEW(measure->arena, SwOptimum, 1);
+    if (!sw_find_optimum(measure->arena, measure->problem, settings,
+                         known.allocated ? &known : NULL, optimum, &error))
         SW_PUSH(measure->arena, measure->gap.failures, error);
     for (Entry *entry = measure->entries; entry < measure->end; entry++)
         if (entry->order == order)
@@ -63,10 +68,19 @@ static const SwOptimum *bound_order(Measure *measure, const uint32_t *order) {
     return optimum;
 }
 
-/* `optimal` would solve the same model again, so it takes the best allocation known. */
-static void run_solver(Measure *measure, Entry *entry, const SwOptimum *optimum) {
-    entry->judged = optimum->best;
-    entry->judged.seconds = optimum->interval.seconds;
+/* `optimal` would solve the same model again, so it takes the best allocation known. For the total
+ * cost, that may be in another allocator's order. */
+static void run_solver(Measure *measure, Entry *entry) {
+    SwObjective objective = measure->settings.objective;
+    for (const Entry *other = measure->entries; other < measure->end; other++) {
+        if (objective == SW_OBJECTIVE_TOTAL && other->optimum->best.allocated &&
+            sw_is_cheaper(objective, &other->optimum->best.cost, &entry->optimum->best.cost)) {
+            entry->order = other->order;
+            entry->optimum = other->optimum;
+        }
+    }
+    entry->judged = entry->optimum->best;
+    entry->judged.seconds = entry->optimum->interval.seconds;
     if (!entry->judged.allocated)
         run_allocator(measure, entry);
 }
@@ -75,18 +89,21 @@ static double move_cost(const SwProblem *problem, const SwCost *cost) {
     return sw_cost_value(problem, cost->total_cost - cost->spill_cost);
 }
 
-static SwAllocatorGap result_of(const SwProblem *problem, const Entry *entry) {
+static SwAllocatorGap result_of(const Measure *measure, const Entry *entry) {
+    const SwProblem *problem = measure->problem;
     const SwCost *cost = &entry->judged.cost;
     const SwFunction *best = entry->optimum->best.allocated;
     double unit = (double)problem->frequencies.unit;
-    SwAllocatorGap result = {.name = entry->allocator->name,
-                             .save_cost = sw_cost_value(problem, cost->save_cost),
-                             .weighted_loads = (double)cost->weighted_loads / unit,
-                             .weighted_stores = (double)cost->weighted_stores / unit,
-                             .bound = entry->optimum->interval,
-                             .reordered = entry->order != NULL,
-                             .allocated = entry->judged.allocated,
-                             .best = best ? best : entry->judged.allocated};
+    SwAllocatorGap result = {
+        .name = entry->allocator->name,
+        .cost = sw_cost_value(problem, sw_objective_cost(measure->settings.objective, cost)),
+        .save_cost = sw_cost_value(problem, cost->save_cost),
+        .weighted_loads = (double)cost->weighted_loads / unit,
+        .weighted_stores = (double)cost->weighted_stores / unit,
+        .bound = entry->optimum->interval,
+        .reordered = entry->order != NULL,
+        .allocated = entry->judged.allocated,
+        .best = best ? best : entry->judged.allocated};
     if (best)
         result.extra_moves =
             move_cost(problem, cost) - move_cost(problem, &entry->optimum->best.cost);
@@ -114,15 +131,15 @@ static void add_costs(Measure *measure, SwAllocators allocators) {
         if (!is_solver(entry))
             run_allocator(measure, entry);
     }
-    const SwOptimum *optimum = bound_order(measure, NULL);
-    measure->gap.bound = optimum->interval;
-    for (Entry *entry = measure->entries; entry < measure->end; entry++) {
-        if (is_solver(entry))
-            run_solver(measure, entry, optimum);
+    measure->gap.bound = bound_order(measure, NULL)->interval;
+    for (Entry *entry = measure->entries; entry < measure->end; entry++)
         if (!entry->optimum)
             bound_order(measure, entry->order);
+    for (Entry *entry = measure->entries; entry < measure->end; entry++) {
+        if (is_solver(entry))
+            run_solver(measure, entry);
         if (entry->judged.allocated)
-            SW_PUSH(measure->arena, measure->gap.allocators, result_of(measure->problem, entry));
+            SW_PUSH(measure->arena, measure->gap.allocators, result_of(measure, entry));
     }
 }
 
@@ -132,7 +149,8 @@ SwFunctionGap sw_measure_gap(SwArena *arena, const SwProblem *problem, SwAllocat
     Measure measure = {arena, problem, &settings->hooks, sw_bound_settings(settings),
                        .gap = {.name = fn->name,
                                .target = fn->program->target->name,
-                               .instructions = fn->inst_count}};
+                               .instructions = fn->inst_count,
+                               .objective = settings->bound.objective}};
     for (SwClass cls = SW_INT; cls <= SW_FLOAT; cls++)
         measure.gap.registers[cls] = sw_reg_count(problem->regs & sw_class_regs(cls));
     if (with_colors)

@@ -1,6 +1,7 @@
 #include "oracles/gap/optimum.h"
 
 #include "core/ir/ir.h"
+#include "oracles/bound/optimal.h"
 
 #include <math.h>
 
@@ -27,18 +28,18 @@ bool sw_find_optimum(SwArena *arena, const SwProblem *problem, SwBoundSettings s
                      const SwEvaluation *known, SwOptimum *optimum, SwError *error) {
     SwEvaluation best = known ? *known : (SwEvaluation){0};
     settings.has_upper = known != NULL;
-    settings.upper = best.cost.spill_cost;
+    settings.upper = sw_objective_cost(settings.objective, &best.cost);
     SwBound bound;
     bool is_bounded = sw_bound(arena, problem, &settings, &bound, error);
     if (!is_bounded)
         bound = (SwBound){.why = "failed"};
-    if (bound.allocated && (!known || bound.cost.spill_cost < known->cost.spill_cost))
-        best = (SwEvaluation){.allocated = bound.allocated, .cost = bound.cost};
+    sw_keep_cheaper(settings.objective, &best,
+                    &(SwEvaluation){.allocated = bound.allocated, .cost = bound.cost});
+    uint64_t upper = sw_objective_cost(settings.objective, &best.cost);
     SwInterval interval = {.lower = sw_cost_value(problem, bound.lower),
-                           .upper = sw_cost_value(problem, best.cost.spill_cost),
+                           .upper = sw_cost_value(problem, upper),
                            .has_upper = best.allocated != NULL,
-                           .optimal =
-                               is_bounded && best.allocated && best.cost.spill_cost == bound.lower,
+                           .optimal = is_bounded && best.allocated && upper == bound.lower,
                            .certified = sw_cost_value(problem, bound.certified),
                            .seconds = bound.seconds,
                            .kind = bound.kind,

@@ -5,7 +5,7 @@
 #include "oracles/bound/bound.h"
 #include "oracles/driver/allocate.h"
 
-/* Where the least spill cost lies, with costs as reports show them. */
+/* Where the least cost lies, with costs as reports show them. */
 typedef struct {
     double lower, upper; /* `upper` is the cost of a checked allocation, or else 0 */
     bool has_upper, optimal;
@@ -15,6 +15,12 @@ typedef struct {
     const char *why;
     uint32_t variables, constraints;
 } SwInterval;
+
+/* A gap against less than half of the best known cost says more of the solver than of an allocator.
+ */
+static inline bool sw_is_useful(const SwInterval *bound) {
+    return 2 * bound->lower >= bound->upper;
+}
 
 typedef struct {
     SwInterval interval;

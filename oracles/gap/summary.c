@@ -17,12 +17,18 @@ static void add_result(SwGapSums *sums, const SwAllocatorGap *result) {
     sw_sum_totals(&sums->totals, &result->totals);
     sums->weighted_loads += result->weighted_loads;
     sums->weighted_stores += result->weighted_stores;
+    sums->cost += result->cost;
     sums->lower += result->bound.lower;
     sums->upper += result->bound.upper;
     sums->functions++;
     sums->solved += result->bound.optimal;
-    sums->at_bound += result->totals.spill_cost == result->bound.lower;
+    sums->at_bound += result->cost == result->bound.lower;
     sums->reordered += result->reordered;
+    if (!sw_is_useful(&result->bound))
+        return;
+    sums->bounded.cost += result->cost;
+    sums->bounded.lower += result->bound.lower;
+    sums->bounded.upper += result->bound.upper;
 }
 
 SwGapSums sw_sum_gaps(SwFunctionGaps functions, const char *allocator) {
@@ -55,8 +61,8 @@ SwAverages sw_average_ratio(SwArena *arena, SwFunctionGaps functions, const char
     SwSamples ratios = {0};
     for (uint32_t i = 0; i < functions.count; i++) {
         const SwAllocatorGap *result = sw_gap_of(&functions.at[i], allocator);
-        if (result && result->bound.lower > 0)
-            SW_PUSH(arena, ratios, result->totals.spill_cost / result->bound.lower);
+        if (result && result->bound.lower > 0 && sw_is_useful(&result->bound))
+            SW_PUSH(arena, ratios, result->cost / result->bound.lower);
     }
     return sw_average(ratios);
 }
@@ -68,6 +74,8 @@ SwBoundSums sw_sum_bounds(SwFunctionGaps functions) {
         sums.lower += bound->lower;
         sums.upper += bound->upper;
         sums.spilling += bound->upper > 0;
+        sums.unbounded += !sw_is_useful(bound);
+        sums.unbounded_cost += sw_is_useful(bound) ? 0 : bound->upper;
         sums.kinds[bound->kind]++;
     }
     return sums;
@@ -78,8 +86,8 @@ static double rank(const SwFunctionGap *function, const char *allocator) {
     const SwAllocatorGap *result = sw_gap_of(function, allocator);
     if (!result || function->failures.count)
         return -INFINITY;
-    double excess = result->totals.spill_cost - result->bound.lower;
-    return excess > 0 ? -excess : 1 / (1 + result->totals.spill_cost);
+    double excess = result->cost - result->bound.lower;
+    return excess > 0 ? -excess : 1 / (1 + result->cost);
 }
 
 SwIds sw_worst_first(SwArena *arena, SwFunctionGaps functions, const char *allocator) {

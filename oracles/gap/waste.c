@@ -73,7 +73,8 @@ SwWasteSums sw_sum_waste(SwArena *arena, SwFunctionGaps functions, const char *a
         if (!result)
             continue;
         sums.open += result->bound.upper - result->bound.lower;
-        sums.extra_moves += result->extra_moves;
+        sums.extra_moves +=
+            functions.at[i].objective == SW_OBJECTIVE_SPILL ? result->extra_moves : 0;
         add_places(arena, &functions.at[i], result->avoidable, &sums);
         add_causes(arena, result->avoidable, &sums, samples);
     }

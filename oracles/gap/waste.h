@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     double cost;        /* above the cheapest known allocations */
     double open;        /* between those and the bounds, which has no cause */
-    double extra_moves; /* the cost of its moves, less that of theirs; it is in no gap */
+    double extra_moves; /* the cost of its moves, less that of theirs, where no gap counts them */
     SwWasteSum causes[SW_WASTES];
     SwWaste ranks[SW_WASTES];    /* the dearest first */
     SW_VEC(SwWastePlace) places; /* likewise */

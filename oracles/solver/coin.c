@@ -15,6 +15,7 @@
 #define LARGEST_COST 0x1p24 /* of what the solvers see: their tolerances are absolute */
 #define FINEST_STEP 0x1p-18 /* below this, CBC cannot be believed to tell two costs apart */
 #define FIRST_ITERATIONS 4000
+#define CUT_ROUNDS 60
 #define NEARBY_NODES 200
 
 /* A program by columns, in doubles. */
@@ -76,8 +77,8 @@ typedef struct {
 
 static SwCertificate certify_duals(SwSearch *search, Clp_Simplex *clp, const CoinMatrix *matrix) {
     const double *prices = Clp_getRowPrice(clp);
-    double *duals = SW_NEW(search->arena, double, (size_t)matrix->rows);
-    for (int i = 0; i < matrix->rows; i++)
+    double *duals = SW_NEW(search->arena, double, search->linear->rows.count);
+    for (uint32_t i = 0; i < search->linear->rows.count; i++)
         duals[i] = prices[i] / matrix->scale;
     SwCertificate certificate = sw_certify(search->arena, search->linear, duals);
     sw_search_raise(search, certificate.lower, true);
@@ -93,6 +94,27 @@ static uint32_t *whole_values(SwArena *arena, const double *values, int count) {
     return whole;
 }
 
+static void add_row(SwArena *arena, Clp_Simplex *clp, const SwLinear *linear, SwRow row) {
+    int *columns = SW_NEW(arena, int, row.count);
+    double *factors = SW_NEW(arena, double, row.count);
+    for (uint32_t i = 0; i < row.count; i++) {
+        columns[i] = (int)linear->terms.at[row.first + i].column;
+        factors[i] = linear->terms.at[row.first + i].factor;
+    }
+    Clp_addRows(clp, 1, &(double){(double)row.least}, NULL,
+                (CoinBigIndex[]){0, (CoinBigIndex)row.count}, columns, factors);
+}
+
+static bool add_cuts(const SwSearch *search, Clp_Simplex *clp) {
+    uint32_t row = search->linear->rows.count;
+    if (!search->tighten || !Clp_isProvenOptimal(clp) ||
+        !search->tighten(search->context, Clp_getColSolution(clp)))
+        return false;
+    for (; row < search->linear->rows.count; row++)
+        add_row(search->arena, clp, search->linear, search->linear->rows.at[row]);
+    return true;
+}
+
 /* CLP stops now and then, so that a bound survives if the deadline ends the process. */
 static Relaxation relax(SwSearch *search) {
     CoinMatrix matrix = matrix_of(search->arena, search->linear);
@@ -104,12 +126,14 @@ static Relaxation relax(SwSearch *search) {
     Clp_scaling(clp, 0);
     Clp_setPerturbation(clp, 50);
     int iterations = FIRST_ITERATIONS;
+    int rounds = 0;
     do {
         Clp_setMaximumIterations(clp, iterations);
-        iterations += iterations / 4;
         Clp_dual(clp, 0);
+        iterations += Clp_isIterationLimitReached(clp) ? iterations / 4 : 0;
         relaxation.certificate = certify_duals(search, clp, &matrix);
-    } while (Clp_isIterationLimitReached(clp) && !sw_search_is_over(search));
+    } while (!sw_search_is_over(search) && (Clp_isIterationLimitReached(clp) ||
+                                            (rounds++ < CUT_ROUNDS && add_cuts(search, clp))));
     if (Clp_isProvenOptimal(clp))
         relaxation.whole = whole_values(search->arena, Clp_getColSolution(clp), matrix.columns);
     Clp_deleteModel(clp);
@@ -132,7 +156,7 @@ static void configure(const SwSearch *search, Cbc_Model *cbc, const CoinMatrix *
     Cbc_setLogLevel(cbc, 0);
     Cbc_setParameter(cbc, "log", "0");
     Cbc_setParameter(cbc, "slog", "0");
-    Cbc_setParameter(cbc, "timeMode", "elapsed");
+    Cbc_setParameter(cbc, "timeMode", "cpu");
     if (isfinite(limits.seconds))
         set_number(search->arena, cbc, "seconds", fmin(fmax(limits.seconds, 0), 1e8));
     set_number(search->arena, cbc, "ratioGap", 0);

@@ -52,7 +52,7 @@ static uint32_t merge_terms(SwTerm *terms, uint32_t count) {
 
 void sw_linear_at_least(SwLinear *linear, int64_t least) {
     SwRow row = {linear->open_from, linear->terms.count - linear->open_from,
-                 least - linear->open_constant};
+                 least - linear->open_constant, linear->scale};
     if (row.count)
         row.count = merge_terms(linear->terms.at + row.first, row.count);
     int64_t lowest = 0;
@@ -124,6 +124,7 @@ SwLinear sw_linear_restrict(SwArena *arena, const SwLinear *linear, const uint32
             else
                 row.least -= (int64_t)term.factor * fixed[term.column];
         }
+        rest.scale = row.scale;
         sw_linear_at_least(&rest, row.least);
     }
     return rest;

@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     uint32_t first, count; /* in `terms`, which name distinct columns */
     int64_t least;
+    float scale;
 } SwRow;
 
 /* Set `arena` and zero the rest. */
@@ -37,6 +38,9 @@ typedef struct {
     bool overflowed; /* its prices add up to more than SW_MAX_PRICE, and mean nothing */
     bool infeasible; /* some row can never hold */
     SwWide prices;
+    /* About what it would cost to break the rows that are written next. Only the speed of
+     * sw_search_by_gradient depends on it. */
+    float scale;
     uint32_t open_from;    /* the first term of the row being written */
     int64_t open_constant; /* and the sum of its constants */
 } SwLinear;

@@ -1,6 +1,5 @@
 #include "oracles/solver/search.h"
 
-#include "core/host/clock.h"
 #include "oracles/solver/certify.h"
 
 static void tell(SwSearch *search) {
@@ -38,7 +37,9 @@ void sw_search_offer(SwSearch *search, const uint32_t *solution) {
     tell(search);
 }
 
-double sw_search_seconds_left(const SwSearch *search) { return search->deadline - sw_wall_clock(); }
+double sw_search_seconds_left(const SwSearch *search) {
+    return search->deadline - sw_cpu_seconds();
+}
 
 bool sw_search_is_over(const SwSearch *search) {
     return search->stopped || search->answer.lower >= search->answer.cost ||

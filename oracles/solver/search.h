@@ -3,6 +3,7 @@
 #ifndef SW_SOLVER_SEARCH_H
 #define SW_SOLVER_SEARCH_H
 
+#include "core/host/clock.h"
 #include "oracles/solver/linear.h"
 
 typedef struct {
@@ -14,18 +15,28 @@ typedef struct {
 typedef struct {
     SwArena *arena;
     const SwLinear *linear; /* neither overflowed nor infeasible */
-    double deadline;        /* on sw_wall_clock; a solver may overrun it */
+    double deadline;        /* on sw_cpu_seconds; a solver may overrun it */
     uint32_t max_nodes;     /* of one branch and bound; 0 for no limit */
     /* Hears of each improvement, and returns whether to go on. */
     bool (*listener)(void *context, const SwAnswer *answer);
+    /* May be NULL. Sees each optimum of the relaxation, by column, and returns whether it has added
+     * rows to the program. */
+    bool (*tighten)(void *context, const double *point);
     void *context;
     SwAnswer answer;
     bool stopped; /* by the listener */
 } SwSearch;
 
-/* Set the first six fields. */
+/* Set the first seven fields. */
 void sw_search_by_cbc(SwSearch *search);
 void sw_search_by_z3(SwSearch *search);
+
+/* CLP takes about a second on this many rows, and ten on three times as many. */
+#define SW_LARGE_ROWS 20000
+
+/* For a program that is too large for those two. It certifies a bound near the relaxation's, and
+ * `with_solution` it rounds its way to a solution. Each column's `most` should be small. */
+void sw_search_by_gradient(SwSearch *search, bool with_solution);
 
 /* For the solvers. */
 void sw_search_begin(SwSearch *search);

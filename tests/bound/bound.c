@@ -1,5 +1,6 @@
 /* sw_bound: known optima, agreement between the solvers, and what is left when a solver fails. */
 #include "core/alloc/swcc/swcc.h"
+#include "core/ir/prices.h"
 #include "core/support/text.h"
 #include "fuzz/faults.h"
 #include "fuzz/gen/generate.h"
@@ -46,6 +47,26 @@ Test(bound, spill_code_goes_where_it_runs_least) {
     assert_optimum(MAKE(a) "opaque.br \"b\" rare weight 1, end weight 9\nrare:\n" PRESSURE
                            "br end\nend:\n" USE("%a"),
                    0.5);
+}
+
+static double with_size(const char *body) {
+    SwProblem problem =
+        problem_of(test_function(sw_format(test_arena(), "function @f {\nentry:\n%s}\n", body)), 2);
+    sw_set_prices(test_arena(), &problem, (SwPrices){400, 100, 20, 20, 1000});
+    SwBound bound = bound_of(&problem, unhurried);
+    cr_assert_eq(bound.kind, SW_BOUND_CERTIFIED, "%s", body);
+    return sw_cost_value(&problem, bound.lower);
+}
+
+/* Each instruction costs 10 more, so one in a block beats one on each of its edges. */
+Test(bound, with_a_price_on_size_arms_share_their_spill_code) {
+    cr_assert_eq(with_size(MAKE(a) PRESSURE "br fork\nfork:\nopaque.br \"b\" left, right\n"
+                                            "left:\n" USE("%a") "ret\nright:\n" USE("%a") "ret\n"),
+                 25);
+    cr_assert_eq(with_size("opaque.br \"b\" left, right\nleft:\n" MAKE(
+                     a) "br join\n"
+                        "right:\n" MAKE(a) "br join\njoin:\n" PRESSURE USE("%a") "ret\n"),
+                 25);
 }
 
 Test(bound, a_fault_in_the_allocators_preserved_set_does_not_reach_it) {

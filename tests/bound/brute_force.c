@@ -1,42 +1,77 @@
-/* The bound against a search of every allocation. */
+/* The bounds against a search of every allocation. */
+#include "core/ir/prices.h"
 #include "core/support/arena.h"
 #include "tests/bound/bounds.h"
 #include "tests/bound/exhaustive.h"
 
 #include <inttypes.h>
 
-/* Returns in how many of the functions spill code is needed and the bound is the optimum. */
-static uint32_t count_exact(uint32_t count, bool joins, uint32_t *spilling) {
-    static const SwWeights weights[] = {{400, 100, 20, 20}, {100, 100, 100, 0}, {100, 300, 700, 0}};
+typedef struct {
+    SwObjective objective;
+    uint32_t size_weight;
+    bool joins;
+    uint32_t count; /* of functions */
+} Trial;
+
+/* Returns the percentage of the functions that cost anything in which the bound is the optimum, and
+ * the solver builds it. The models err low on purpose where a load is the cheapest edit, so
+ * those are not counted. A search that builds nothing is never cut short by an allocation. */
+static uint32_t percent_exact(Trial trial) {
+    static const SwPrices prices[] = {{400, 100, 20, 20, 0},
+                                      {100, 100, 100, 0, 0},
+                                      {100, 300, 700, 50, 0},
+                                      {400, 100, 20, 100, 0},
+                                      {100, 20, 300, 400, 0}};
+    SwBoundSettings settings = unhurried;
+    settings.objective = trial.objective;
     uint32_t exact = 0;
-    for (uint32_t seed = 0; seed < count; seed++) {
-        const char *text = tiny_function(test_arena(), &(Random){seed}, joins);
+    uint32_t costly = 0;
+    for (uint32_t seed = 0; seed < trial.count; seed++) {
+        const char *text = tiny_function(test_arena(), &(Random){seed}, trial.joins);
         SwProblem problem = problem_of(test_function(text), 2);
-        problem.weights = weights[seed % SW_COUNT(weights)];
-        uint64_t least = least_spill_cost(&problem, joins ? 2 : 3);
-        SwBound bound = bound_of(&problem, unhurried);
-        cr_assert_leq(bound.lower, least, "%" PRIu64 " is above %" PRIu64 " for seed %u:\n%s",
-                      bound.lower, least, seed, text);
-        if (least == NO_ALLOCATION || !least)
+        SwPrices chosen = prices[seed % SW_COUNT(prices)];
+        chosen.size = trial.size_weight;
+        sw_set_prices(test_arena(), &problem, chosen);
+        uint64_t least = least_cost_of(&problem, trial.objective, trial.joins ? 2 : 3);
+        settings.lower_only = true;
+        uint64_t lower = bound_of(&problem, settings).lower;
+        cr_assert_leq(lower, least, "%" PRIu64 " is above %" PRIu64 " for seed %u:\n%s", lower,
+                      least, seed, text);
+        if (least >= NO_ALLOCATION || !least)
             continue;
+        settings.lower_only = false;
+        SwBound bound = bound_of(&problem, settings);
         /* With two slots the search may miss the best allocation, and with three it cannot. */
-        cr_assert(joins || bound.upper >= least, "the search missed an allocation of\n%s", text);
-        ++*spilling;
+        cr_assert(trial.joins || bound.upper >= least, "the search missed an allocation of\n%s",
+                  text);
+        if (chosen.load < chosen.move || chosen.load < chosen.remat)
+            continue;
+        costly++;
         exact += bound.lower == least && bound.upper == least;
     }
-    return exact;
+    cr_assert_geq(costly, trial.count / 8);
+    return 100 * exact / costly;
 }
 
 Test(brute_force, without_joins) {
-    uint32_t spilling = 0;
-    uint32_t exact = count_exact(150, false, &spilling);
-    cr_assert_geq(spilling, 50);
-    cr_assert_geq(exact, spilling * 9 / 10);
+    cr_assert_geq(percent_exact((Trial){SW_OBJECTIVE_SPILL, 0, false, 150}), 90);
 }
 
 Test(brute_force, with_joins_and_loops) {
-    uint32_t spilling = 0;
-    uint32_t exact = count_exact(50, true, &spilling);
-    cr_assert_geq(spilling, 25);
-    cr_assert_geq(exact, spilling * 7 / 10);
+    cr_assert_geq(percent_exact((Trial){SW_OBJECTIVE_SPILL, 0, true, 50}), 70);
+}
+
+Test(brute_force, with_a_price_on_size) {
+    cr_assert_geq(percent_exact((Trial){SW_OBJECTIVE_SPILL, 150, false, 40}), 90);
+    cr_assert_geq(percent_exact((Trial){SW_OBJECTIVE_SPILL, 150, true, 10}), 70);
+}
+
+Test(brute_force, total_cost_without_joins) {
+    cr_assert_geq(percent_exact((Trial){SW_OBJECTIVE_TOTAL, 0, false, 40}), 90);
+    cr_assert_geq(percent_exact((Trial){SW_OBJECTIVE_TOTAL, 150, false, 20}), 90);
+}
+
+Test(brute_force, total_cost_with_joins_and_loops) {
+    cr_assert_geq(percent_exact((Trial){SW_OBJECTIVE_TOTAL, 0, true, 40}), 60);
+    cr_assert_geq(percent_exact((Trial){SW_OBJECTIVE_TOTAL, 150, true, 20}), 60);
 }

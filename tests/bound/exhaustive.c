@@ -10,6 +10,7 @@
 enum { R0, R1, OUTSIDE, FIRST_SLOT, CONSTANT_ROW = 3 };
 enum { IS_CONSTANT = 0x40, IS_UNDEFINED = 0x80 };
 
+#define MOST_WORK 3000000U
 #define EVERY_ROW 0x01010101U
 #define CONSTANT_ALONE ((uint32_t)IS_CONSTANT << 8 * CONSTANT_ROW)
 #define SEALED 0x80000000U /* the outside register has been written in this gap */
@@ -28,6 +29,7 @@ typedef struct {
 typedef struct {
     SwArena *arena;
     const SwProblem *problem;
+    bool counts_moves;
     const SwFunction *fn;
     uint32_t places, join;
     uint32_t *relevant; /* by point: the bits of a state that can still matter */
@@ -75,9 +77,25 @@ static void add_arc(Exhaustive *search, uint32_t point, uint32_t state, uint64_t
     SW_PUSH(search->arena, search->arcs, arc);
 }
 
+static uint64_t price_of(const Exhaustive *search, uint32_t weight, uint64_t frequency) {
+    const SwProblem *problem = search->problem;
+    return frequency * weight + problem->function->size_weight * problem->frequencies.unit;
+}
+
+static void add_swaps(Exhaustive *search, StateNode node, uint64_t price) {
+    bool outside_is_full = !(node.state & SEALED) && (node.state & EVERY_ROW << OUTSIDE);
+    for (uint32_t other = R1; other <= (outside_is_full ? OUTSIDE : R1); other++) {
+        for (uint32_t one = R0; one < other; one++) {
+            uint32_t differ = (node.state >> one ^ node.state >> other) & EVERY_ROW;
+            add_arc(search, node.point, node.state ^ differ << one ^ differ << other, price);
+        }
+    }
+}
+
 static void add_edits(Exhaustive *search, StateNode node, uint64_t frequency,
                       bool may_fill_outside) {
     SwWeights weights = search->problem->weights;
+    uint64_t move = search->counts_moves ? price_of(search, weights.move, frequency) : 0;
     bool is_open = !(node.state & SEALED);
     bool has_use_for_constant = search->relevant[node.point] &
                                 with_constant(node.state & EVERY_ROW * IS_CONSTANT, R0) & EVERY_ROW;
@@ -87,21 +105,16 @@ static void add_edits(Exhaustive *search, StateNode node, uint64_t frequency,
             continue;
         if (to < FIRST_SLOT && has_use_for_constant)
             add_arc(search, node.point, with_constant(node.state, to) | seal,
-                    frequency * weights.remat);
+                    price_of(search, weights.remat, frequency));
         for (uint32_t from = 0; from < (to < FIRST_SLOT ? search->places : FIRST_SLOT); from++) {
-            uint64_t weight = to >= FIRST_SLOT     ? weights.store
-                              : from >= FIRST_SLOT ? weights.load
-                                                   : 0;
+            uint64_t price = to >= FIRST_SLOT     ? price_of(search, weights.store, frequency)
+                             : from >= FIRST_SLOT ? price_of(search, weights.load, frequency)
+                                                  : move;
             if (from != to && (from != OUTSIDE || is_open))
-                add_arc(search, node.point, copied(node.state, to, from) | seal,
-                        frequency * weight);
+                add_arc(search, node.point, copied(node.state, to, from) | seal, price);
         }
     }
-    bool outside_is_full = is_open && (node.state & EVERY_ROW << OUTSIDE);
-    for (uint32_t other = R1; other <= (outside_is_full ? OUTSIDE : R1); other++) {
-        uint32_t differ = (node.state ^ node.state >> other) & EVERY_ROW;
-        add_arc(search, node.point, node.state ^ differ ^ differ << other, 0);
-    }
+    add_swaps(search, node, 3 * move);
 }
 
 /* Operand i is in register `choice >> i & 1`, unless it is fixed. */
@@ -260,10 +273,11 @@ static void price_blocks(const Exhaustive *search, bool all) {
 
 /* ---- Abstract states at the join ---- */
 
-/* Moves are free, so one register for each variable is enough. */
+/* While moves are free, one register for each variable is enough. */
 static bool is_sensible(const Exhaustive *search, uint32_t bits) {
     uint32_t allowed = IS_CONSTANT | (((1U << search->places) - 1) & ~(1U << OUTSIDE));
-    return bits == IS_UNDEFINED || (!(bits & ~allowed) && (bits & 3) != 3);
+    return bits == IS_UNDEFINED ||
+           (!(bits & ~allowed) && (search->counts_moves || (bits & 3) != 3));
 }
 
 static bool can_be_brought(const Exhaustive *search, const SwPreds *preds, uint32_t at_join) {
@@ -275,9 +289,10 @@ static bool can_be_brought(const Exhaustive *search, const SwPreds *preds, uint3
     return false;
 }
 
-/* Swapping the two registers, or the first two slots, everywhere would change nothing. */
-static bool is_canonical(uint32_t at_join) {
-    return (at_join & EVERY_ROW) >= (at_join >> R1 & EVERY_ROW) &&
+/* Swapping the first two slots everywhere would change nothing, nor would swapping the two
+ * registers while moves are free. */
+static bool is_canonical(const Exhaustive *search, uint32_t at_join) {
+    return (search->counts_moves || (at_join & EVERY_ROW) >= (at_join >> R1 & EVERY_ROW)) &&
            (at_join >> FIRST_SLOT & EVERY_ROW) >= (at_join >> (FIRST_SLOT + 1) & EVERY_ROW);
 }
 
@@ -295,7 +310,7 @@ static SwIds find_states(Exhaustive *search, const SwPreds *preds) {
     }
     SwIds nodes = {0};
     for (uint32_t i = 0; i < states.count; i++) {
-        if (!is_canonical(states.at[i]))
+        if (!is_canonical(search, states.at[i]))
             continue;
         uint32_t node = node_at(search, search->fn->blocks[search->join].first_inst, states.at[i]);
         SW_PUSH(search->arena, nodes, node);
@@ -311,6 +326,8 @@ static uint64_t total_cost(const Exhaustive *search, uint32_t join_node) {
 static uint64_t try_states(Exhaustive *search, const SwPreds *preds) {
     SwIds states = find_states(search, preds);
     expand_all(search);
+    if (search->counts_moves && (uint64_t)states.count * search->arcs.count > MOST_WORK)
+        return TOO_MUCH_WORK;
     price_blocks(search, true);
     SwHeap hopes = {0};
     for (uint32_t i = 0; i < states.count; i++)
@@ -355,12 +372,13 @@ static void find_relevant(const Exhaustive *search, const SwLiveness *liveness,
     }
 }
 
-uint64_t least_spill_cost(const SwProblem *problem, uint32_t slots) {
+uint64_t least_cost_of(const SwProblem *problem, SwObjective objective, uint32_t slots) {
     const SwFunction *fn = problem->function;
     SwArena *arena = sw_arena_new(NULL);
     SwPreds preds = sw_preds(arena, fn);
     Exhaustive search = {.arena = arena,
                          .problem = problem,
+                         .counts_moves = objective == SW_OBJECTIVE_TOTAL,
                          .fn = fn,
                          .places = FIRST_SLOT + slots,
                          .join = SW_NONE,

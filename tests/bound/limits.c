@@ -3,22 +3,21 @@
 #include "oracles/solver/search.h"
 #include "tests/support/support.h"
 
-#include <sys/time.h>
-#include <time.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #define YEAR (365L * 24 * 60 * 60)
 
-/* CBC reads the time of day. This one leaps by a year at a chosen reading, and so puts the time
- * limit at any point of a solve, whatever the machine's speed. */
+/* CBC reads its use of the processor. This one leaps by a year at a chosen reading, and so puts the
+ * time limit at any point of a solve, whatever the machine's speed. */
 static uint32_t readings, leap_at = UINT32_MAX;
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
-int gettimeofday(struct timeval *restrict day, void *restrict zone) {
-    (void)zone;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    *day = (struct timeval){now.tv_sec + (readings++ >= leap_at ? YEAR : 0), now.tv_nsec / 1000};
-    return 0;
+int getrusage(__rusage_who_t who, struct rusage *usage) {
+    int result = (int)syscall(SYS_getrusage, who, usage);
+    usage->ru_utime.tv_sec += readings++ >= leap_at ? YEAR : 0;
+    return result;
 }
 
 /* With this seed, only the last search finds the optimum. */

@@ -112,6 +112,25 @@ Test(solvers, a_solution_that_breaks_a_row_or_a_bound_is_ignored) {
     cr_assert_eq(search.answer.cost, 20);
 }
 
+Test(solvers, the_gradient_method_is_sound_and_near_the_relaxation) {
+    uint32_t equal = 0;
+    uint32_t solved = 0;
+    for (uint32_t seed = 0; seed < 40; seed++) {
+        SwLinear linear = random_program(&(Random){seed});
+        for (uint32_t i = 0; i < linear.rows.count; i++)
+            linear.rows.at[i].scale = 10;
+        SwSearch rough = search_of(&linear);
+        SwSearch cbc = search_of(&linear);
+        sw_search_by_gradient(&rough, true);
+        sw_search_by_cbc(&cbc);
+        cr_assert_leq(rough.answer.lower, cbc.answer.cost, "seed %u", seed);
+        cr_assert_eq(rough.answer.lower, rough.answer.certified);
+        equal += rough.answer.lower == cbc.answer.certified;
+        solved += rough.answer.cost == cbc.answer.cost;
+    }
+    cr_assert(equal >= 36 && solved >= 25, "%u, %u", equal, solved);
+}
+
 Test(solvers, both_find_what_enumeration_finds) {
     uint32_t branched = 0;
     for (uint32_t seed = 0; seed < 40; seed++) {

@@ -65,6 +65,24 @@ Test(child, a_message_survives_the_deadline) {
     cr_assert_eq(run(send_and_hang, 2, SW_SOLVER_MEMORY, SW_CHILD_OUT_OF_TIME).count, 1);
 }
 
+static void wait_and_send(void *context, SwChannel *channel) {
+    usleep(1200000);
+    send_three(context, channel);
+}
+
+static void spin(void *context, SwChannel *channel) {
+    (void)context, (void)channel;
+    while (sw_cpu_seconds() < 0.5)
+        continue;
+}
+
+Test(child, a_metered_one_is_charged_for_working_and_not_for_waiting) {
+    SwChildJob job = {wait_and_send, record, &(Log){0}, 1, SW_SOLVER_MEMORY};
+    cr_assert_eq(sw_child_run_metered(test_arena(), &job), SW_CHILD_FINISHED);
+    job = (SwChildJob){spin, record, &(Log){0}, 0.1, SW_SOLVER_MEMORY};
+    cr_assert_eq(sw_child_run_metered(test_arena(), &job), SW_CHILD_OUT_OF_TIME);
+}
+
 static void send_and_abort(void *context, SwChannel *channel) {
     (void)context;
     sw_child_send(channel, (SwMessage){0});

@@ -41,6 +41,18 @@ Test(narrow, every_allocator_obeys_at_any_register_count) {
     }
 }
 
+/* With four registers, the first source may leave the set. */
+Test(narrow, the_optimum_is_proved_with_narrow_classes) {
+    const SwFunction *fn = sw_program_function(test_parse(tail_call), "f");
+    for (uint8_t count = 4; count <= 28; count += 24) {
+        SwProblem problem = sw_problem(test_arena(), fn, (SwRegLimit){{count, count}});
+        SwBound bound;
+        cr_assert(sw_bound(test_arena(), &problem, &(SwBoundSettings){.seconds = 60}, &bound,
+                           &(SwError){0}));
+        cr_assert(bound.certified > 0 && bound.kind == SW_BOUND_CERTIFIED, "%u", count);
+    }
+}
+
 Test(narrow, a_register_outside_the_class_is_rejected) {
     SwProgram *program = sw_build_program(test_arena(), &sw_riscv64).program;
     SwBuilder builder = sw_build_function(test_arena(), program, "f");

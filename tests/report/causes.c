@@ -54,8 +54,8 @@ static const char *causes(const SwEdit *own, const SwEdit *best) {
     SwProblem problem = sw_problem(test_arena(), test_function(LOOP), (SwRegLimit){0});
     problem.frequencies = (SwFrequencies){(uint64_t[]){1, LAPS, 1}, (uint64_t[]){1, LAPS - 1, 1},
                                           (uint64_t[]){0, 0, 1}, 1};
-    SwAvoidables found = sw_find_avoidable(test_arena(), &problem, allocate(&problem, own),
-                                           allocate(&problem, best));
+    SwAvoidables found = sw_find_avoidable(test_arena(), &problem, SW_OBJECTIVE_SPILL,
+                                           allocate(&problem, own), allocate(&problem, best));
     SwText text = sw_text_new(test_arena());
     for (uint32_t i = 0; i < found.count; i++)
         sw_text_printf(&text, "%s %s %g;", sw_waste_name(found.at[i].cause),
@@ -73,7 +73,7 @@ Test(causes, a_load_is_cancelled_by_its_neighbour) {
     SwProblem problem = sw_problem(test_arena(), test_function(LOOP), (SwRegLimit){0});
     const SwFunction *own = allocate(&problem, EDITS(STORE(1, A), LOAD(3, A), LOAD(5, A)));
     const SwFunction *best = allocate(&problem, EDITS(STORE(1, A), LOAD(6, A)));
-    SwAvoidables found = sw_find_avoidable(test_arena(), &problem, own, best);
+    SwAvoidables found = sw_find_avoidable(test_arena(), &problem, SW_OBJECTIVE_SPILL, own, best);
     cr_assert_eq(found.count, 1);
     cr_assert_eq(found.at[0].inst, own->blocks[1].first_inst);
 }

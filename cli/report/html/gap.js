@@ -3,10 +3,12 @@
 
 const PROOFS = { certified: "good", "solver-optimal": "", interval: "warn" };
 const chosenAllocator = () => (allocatorNames.includes(address.allocator) ? address.allocator : allocatorNames[0]);
-const costOf = (fn, name) => fn.allocators[name]?.spill_cost ?? 0;
+const COST = `${data.objective}_cost`;
+const COST_TITLE = data.objective === "total" ? "Total cost" : "Spill cost";
+const costOf = (fn, name) => fn.allocators[name]?.[COST] ?? 0;
 const excessOf = (fn, name) => costOf(fn, name) - boundFor(fn, name).lower;
 const proofTag = (bound) => tag(PROOFS[bound.kind], bound.kind);
-const sumGap = (sums) => gapText(sums.spill_cost, sums) + star(sums.reordered);
+const sumGap = (sums) => gapText(sums.bounded.cost, sums.bounded) + star(sums.reordered);
 const functionGap = (fn, name) => gapText(costOf(fn, name), boundFor(fn, name)) + star(fn.allocators[name]?.bound);
 const shellWord = (text) => (/^[\w.,=/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
@@ -35,7 +37,9 @@ function showOverview() {
   const sums = summary.allocators[name];
   show("tiles",
     tile(sumGap(sums), `${name} above the bound`),
-    tile(interval(summary), "the least spill cost in the written order"),
+    tile(interval(summary), `the least ${data.objective} cost in the written order`),
+    summary.unbounded.functions > 0 && tile(shareText(summary.unbounded.cost, summary.upper),
+      "of the cost has no useful bound, and is in no gap"),
     tile(`${number(summary.functions - summary.interval)} of ${number(summary.functions)}`,
       `optima proved; ${number(summary.certified)} certified`),
     tile(number(sum(functions, (fn) => fn.instructions)), "instructions"));
@@ -67,7 +71,7 @@ function showAllocators() {
     ["Allocator", "left", (row) => [swatch(colourOf(row.name)), row.name], (row) => row.name],
     ["Gap", "", (row) => html("b", {}, sumGap(row)), (row) => row.gap ?? 0],
     ["", "left", bar],
-    numberColumn("Spill cost", (row) => row.spill_cost),
+    numberColumn(COST_TITLE, (row) => row[COST]),
     ["Bound", "", interval, (row) => row.lower],
     ["At the bound", "", (row) => `${number(row.at_bound)} of ${number(row.functions)}`, (row) => row.at_bound],
     ...["Loads", "Stores", "Remats", "Moves", "Inserted"].map((key) => numberColumn(key, (row) => row[key.toLowerCase()])),
@@ -105,11 +109,11 @@ function codeOf(fn, name) {
   if (!fn.allocators[name]) return html("p", { class: "bad" }, `${name} failed on this function.`);
   if (!costOf(fn, name)) return html("p", {}, `${name} needs no spill code here.`);
   if (!pair) return [html("p", {}, "The code is left out, to keep the page small."), whyOf(fn, name)];
-  const own = { title: name, cost: costOf(fn, name), listing: fn.code.listings[pair[0]],
+  const own = { title: name, objective: data.objective, cost: costOf(fn, name), listing: fn.code.listings[pair[0]],
                 avoidable: fn.allocators[name].avoidable, waste: data.waste[name] };
   return [whyOf(fn, name),
     sideBySide(fn.code.source, own,
-      { title: bestTitle(bound), cost: bound.upper, listing: fn.code.listings[pair[1]] }, subject(fn, name))];
+      { title: bestTitle(bound), objective: data.objective, cost: bound.upper, listing: fn.code.listings[pair[1]] }, subject(fn, name))];
 }
 
 function drawDetail(fn, name) {
@@ -145,7 +149,7 @@ function showFunctions() {
   show("functions", table([
     textColumn("Function", "name left", (fn) => fn.name),
     ["Gap", "", (fn) => html("b", {}, functionGap(fn, name)), (fn) => costOf(fn, name) / boundFor(fn, name).lower || 0],
-    numberColumn("Spill cost", (fn) => costOf(fn, name)),
+    numberColumn(COST_TITLE, (fn) => costOf(fn, name)),
     ["Bound", "", (fn) => interval(boundFor(fn, name)), (fn) => boundFor(fn, name).lower],
     textColumn("File", "left", (fn) => fn.file.split("/").pop()),
     numberColumn("Instructions", (fn) => fn.instructions),

@@ -18,7 +18,7 @@ function sweepLine(sweep, name, x, y) {
     svg("polyline", { fill: "none", points: points.map((p) => `${x(p.i)},${y(100 * p.gap)}`).join(" ") }),
     points.map((p) => svg("circle",
       { cx: x(p.i), cy: y(100 * p.gap), r: 3.5, fill: p.lower < p.upper ? "var(--paper)" : stroke },
-      svg("title", {}, `${name}, ${p.regs} registers: ${gapText(p.spill_cost, p)}${star(p.reordered)}`))));
+      svg("title", {}, `${name}, ${p.regs} registers: ${gapText(p.bounded.cost, p.bounded)}${star(p.reordered)}`))));
 }
 
 function sweepChart(sweep, width) {
@@ -58,7 +58,7 @@ function bandOf(cost, bound) {
 function bandCounts(name) {
   const counts = GAP_BANDS.map(() => 0);
   for (const fn of data.functions)
-    if (fn.allocators[name]?.spill_cost > 0) counts[bandOf(fn.allocators[name].spill_cost, boundFor(fn, name))]++;
+    if (costOf(fn, name) > 0) counts[bandOf(costOf(fn, name), boundFor(fn, name))]++;
   return counts;
 }
 

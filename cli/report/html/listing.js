@@ -70,18 +70,18 @@ const partFrequency = (source, { block, edge }) =>
   (edge === null ? source.blocks[block] : source.edges[edge]).frequency;
 
 const lineName = ({ file, line }) => `${file.split("/").pop()}:${line}`;
-const spillText = (source, line) => `${line.kind} ${fullName(source, line.variable)}`.trim();
+const spillText = (source, line) => `${line.kind === "source" ? "copy" : line.kind} ${fullName(source, line.variable)}`.trim();
 
 // Only a part is avoidable where the cheaper code pays the rest in some other way.
 function faultText(waste, { fault, cost }) {
-  const part = number(fault.cost) === number(cost) ? "" : `${number(fault.cost)} of it: `;
+  const part = !cost || number(fault.cost) === number(cost) ? "" : `${number(fault.cost)} of it: `;
   return part + causeText(waste, fault.cause);
 }
 
 function lineCell({ source, subject, sides }, line) {
   if (!line) return html("td");
-  if (!line.isSpill) return html("td", { class: line.text === "deleted" ? "deleted" : line.kind }, line.text);
-  const what = `${spillText(source, line)} · ${number(line.cost)}`;
+  if (!line.isSpill && !line.fault) return html("td", { class: line.text === "deleted" ? "deleted" : line.kind }, line.text);
+  const what = `${spillText(source, line)} · ${number(line.cost || line.fault?.cost || 0)}`;
   if (line.style !== "avoidable") return html("td", { class: line.style }, line.text, html("span", { class: "aside" }, what));
   return html("td", { class: line.style, id: `spill-${line.place}` }, line.text,
     link({ ...subject, spill: line.place }, { class: "aside" }, what),
@@ -97,7 +97,7 @@ function originCell(origin) {
 function partRows(sheet, part, folded) {
   const { source } = sheet;
   const rows = alignLines(...part.sides);
-  const spills = rows.map((row) => row.some((line) => line?.isSpill));
+  const spills = rows.map((row) => row.some((line) => line?.isSpill || line?.fault));
   if (folded && !spills.includes(true)) return [];
   const isShown = (i) =>
     !folded || spills.slice(Math.max(0, i - CONTEXT_ROWS), i + CONTEXT_ROWS + 1).includes(true);
@@ -121,7 +121,7 @@ function listingTable(sheet, folded) {
   const { source, sides, parts } = sheet;
   return html("table", { class: source.lines ? "listing with-source" : "listing" },
     html("thead", {}, html("tr", {}, source.lines && html("th", { class: "origin" }, "Source"),
-      sides.map((side) => html("th", {}, `${side.title} · spill cost ${number(side.cost)}`)))),
+      sides.map((side) => html("th", {}, `${side.title} · ${side.objective ?? "spill"} cost ${number(side.cost)}`)))),
     html("tbody", {}, parts.map((part) => partRows(sheet, part, folded))));
 }
 

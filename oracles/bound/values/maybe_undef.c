@@ -1,7 +1,7 @@
 /* Two values may share a location unless some path defines both and makes them differ. That always
  * holds of two that are always defined. A value that is undefined on some path is marked
  * `maybe_undef` unless such a path is found against each other value that is live-in with it. */
-#include "oracles/bound/values.h"
+#include "oracles/bound/values/values.h"
 
 #define MAX_PAIRS (1U << 26) /* caps the bytes of `differs`; later values are just marked */
 

@@ -4,7 +4,7 @@
 #ifndef SW_BOUND_SEGMENTS_H
 #define SW_BOUND_SEGMENTS_H
 
-#include "oracles/bound/values.h"
+#include "oracles/bound/values/values.h"
 
 /* A value with n references has n + 1 segments. Segment i ends at reference i, and the last at the
  * block's end. Segments and references are numbered through the whole function, value by value. */
@@ -37,7 +37,7 @@ typedef struct {
     uint32_t value;
     SwRegSet fixed;
     uint32_t tied; /* sources whose register a result takes over */
-    bool anywhere; /* some source is neither fixed nor tied */
+    bool anywhere; /* some source is neither fixed, tied nor cramped */
 } SwRead;
 
 typedef struct {
@@ -46,6 +46,16 @@ typedef struct {
     SwRegSet fixed_reads, fixed_results, fixed_early;
     SwRegSet overwritten; /* clobbers and fixed results */
 } SwRegDemand;
+
+static inline SwRegSet sw_overwritten(const SwFunction *fn, const SwInst *inst) {
+    return sw_checker_fixed_regs(sw_defs(fn, inst), inst->def_count) | inst->clobbers;
+}
+
+/* The registers that the operand's class allows, whether the allocator has them or not. */
+SwRegSet sw_allowed_regs(const SwFunction *fn, const SwOperand *operand);
+
+/* The preserved registers that every allocation saves, since the function itself writes them. */
+SwRegSet sw_forced_saves(const SwValues *values);
 
 /* Leaves out maybe-undefined values unless `with_maybe_undef`. */
 void sw_find_demand(const SwValues *values, const SwInst *inst, bool with_maybe_undef,

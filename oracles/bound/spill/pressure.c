@@ -3,7 +3,7 @@
  * the checker clears it at every instruction. */
 #include "core/support/error.h"
 #include "core/support/set.h"
-#include "oracles/bound/model.h"
+#include "oracles/bound/spill/model.h"
 
 /* A new constraint is tested for dominance against only this many of the latest, which keeps the
  * pass linear. One that is missed makes the model larger, and leaves its optimum the same. */
@@ -12,6 +12,7 @@
 typedef struct {
     SwModel *model;
     SwClass cls;
+    uint32_t block;
     SwRegSet regs;     /* of the class, without the optional ones */
     uint32_t *seg;     /* by value: the current one */
     SwSet live;        /* the values whose current segment is live */
@@ -20,23 +21,6 @@ typedef struct {
     int32_t shortfall; /* the most that an instruction needs beyond `regs` */
     SwRegDemand demand;
 } PressureWalk;
-
-static SwRegSet written_regs(const SwValues *values, const SwInst *inst) {
-    SwRegDemand demand;
-    sw_find_demand(values, inst, true, &demand);
-    return demand.overwritten | demand.fixed_reads;
-}
-
-static void find_saves(SwModel *model) {
-    const SwFunction *fn = model->values->fn;
-    const SwTarget *target = fn->program->target;
-    SwRegSet written = fn->moves_sp ? sw_reg_bit(target->frame_pointer) & target->callee_saved : 0;
-    for (uint32_t at = 0; at < fn->inst_count; at++)
-        written |= written_regs(model->values, &fn->insts[at]);
-    SwRegSet preserved = sw_checker_convention(fn).preserved;
-    model->saved = written & preserved;
-    model->optional = model->problem->regs & preserved & ~written;
-}
 
 /* One constraint implies another if it does so even with all the other's extra members at 1. Marks
  * the old ones that the new one implies, and returns false if it is implied itself. */
@@ -62,8 +46,8 @@ static void close_constraint(PressureWalk *walk, int32_t capacity) {
     SwModel *model = walk->model;
     walk->shortfall = SW_MAX(walk->shortfall, -capacity);
     if ((int64_t)walk->constraint.count > capacity && compare_with_latest(walk, capacity)) {
-        SwCapacityConstraint constraint = {model->members.count, walk->constraint.count, capacity,
-                                           walk->cls, false};
+        SwCapacityConstraint constraint = {
+            model->members.count, walk->constraint.count, capacity, walk->cls, walk->block, false};
         SW_PUSH(model->arena, model->constraints, constraint);
         for (uint32_t i = 0; i < walk->constraint.count; i++)
             SW_PUSH(model->arena, model->members, walk->constraint.members[i]);
@@ -100,7 +84,8 @@ static int32_t free_results(const PressureWalk *walk, const SwInst *inst, bool e
     for (uint32_t i = 0; i < inst->def_count; i++) {
         const SwOperand *def = &sw_defs(values->fn, inst)[i];
         count += is_in_class(walk, values->of_operand[inst->first_operand + i]) &&
-                 def->reg == SW_NO_REG && (def->early || !early_only);
+                 def->reg == SW_NO_REG && !values->is_cramped[inst->first_operand + i] &&
+                 (def->early || !early_only);
     }
     return count;
 }
@@ -165,7 +150,7 @@ static void pass_inst(PressureWalk *walk, const SwInst *inst) {
         pass_constant(walk, *results);
         return;
     }
-    sw_find_demand(values, inst, walk->model->is_strict, &walk->demand);
+    sw_find_demand(values, inst, walk->model->form == SW_MODEL_STRICT, &walk->demand);
     for (uint32_t i = 0; i < walk->demand.read_count; i++) {
         uint32_t value = walk->demand.reads[i].value;
         if (is_in_class(walk, value))
@@ -182,6 +167,15 @@ static void pass_inst(PressureWalk *walk, const SwInst *inst) {
             enter_seg(walk, results[i], walk->seg[results[i]] + 1);
 }
 
+/* The jump to a seam is no instruction: a fixed register outside the set survives it. */
+static bool is_unseen(const SwModel *model, uint32_t edge) {
+    return model->is_seam[edge] && model->form != SW_MODEL_STRICT;
+}
+
+static uint32_t own_end(const SwModel *model, const SwBlock *block) {
+    return sw_block_end(block) - (block->edge_count && is_unseen(model, block->first_edge));
+}
+
 static SwModelEnd walk_block(PressureWalk *walk, uint32_t number, uint64_t max_members,
                              SwError *error) {
     const SwModel *model = walk->model;
@@ -189,13 +183,16 @@ static SwModelEnd walk_block(PressureWalk *walk, uint32_t number, uint64_t max_m
     const SwBlock *block = &values->fn->blocks[number];
     uint32_t optional = sw_reg_count(model->optional & sw_class_regs(walk->cls));
     walk->first = model->constraints.count;
+    walk->block = number;
     walk->live.count = 0;
     for (uint32_t value = values->first[number]; value < values->first[number + 1]; value++)
         if (is_in_class(walk, value))
             enter_seg(walk, value, sw_first_seg(model->segments, value));
+    SwList arrivals = sw_list(&values->in_edges, number);
     open_constraint(walk);
-    close_constraint(walk, count_in_set(walk, walk->regs));
-    for (uint32_t at = block->first_inst; at < sw_block_end(block); at++) {
+    if (!arrivals.count || !is_unseen(model, arrivals.at[0]))
+        close_constraint(walk, count_in_set(walk, walk->regs));
+    for (uint32_t at = block->first_inst; at < own_end(model, block); at++) {
         pass_inst(walk, sw_inst_at(values, at));
         if (model->members.count > max_members)
             return SW_MODEL_TOO_LARGE;
@@ -218,7 +215,9 @@ SwModelEnd sw_find_constraints(SwModel *model, uint64_t max_members, SwError *er
                          .constraint = sw_set_new(model->arena, 2 * model->segments->count)};
     SwModelEnd end = SW_MODEL_BUILT;
     model->is_barred = SW_NEW(model->arena, bool, model->segments->count);
-    find_saves(model);
+    model->saved = sw_forced_saves(values);
+    model->optional =
+        model->problem->regs & sw_checker_convention(values->fn).preserved & ~model->saved;
     for (walk.cls = 0; walk.cls < SW_CLASSES; walk.cls++) {
         walk.regs = model->problem->regs & ~model->optional & sw_class_regs(walk.cls);
         walk.shortfall = 0;

@@ -1,8 +1,9 @@
 /* Follows the solution through each block, matching values to registers afresh at each instruction.
  * A parallel copy on each edge then reconciles the blocks. */
-#include "oracles/bound/witness.h"
+#include "oracles/bound/spill/witness.h"
 
 #include "core/support/set.h"
+#include "oracles/bound/parallel_copy.h"
 
 #include <string.h>
 
@@ -23,14 +24,15 @@ typedef struct {
     const SwValues *values;
     const SwValueSegments *segments;
     SwAllocation *allocation;
+    SwSlotIntervals intervals;
     SwParallelCopy copy;
-    SwLists stores;           /* intervals, by the gap that they start in */
-    uint32_t *clobbers_until; /* by position: how many instructions before it clobber anything */
-    uint32_t *seg;            /* by value: the current one */
-    SwReg *reg_of;            /* by value: where it is; once its block is done, where it leaves */
-    SwReg *on_entry;          /* by value */
-    bool *is_done;            /* by block */
-    SwSet in_regs;            /* the values of this block that are in a register */
+    SwLists stores;     /* intervals, by the gap that they start in */
+    const SwReg *homes; /* by segment */
+    SwRegSet occupied;  /* by values that the next instruction, or a later one, needs there */
+    uint32_t *seg;      /* by value: the current one */
+    SwReg *reg_of;      /* by value: where it is; once its block is done, where it leaves */
+    SwReg *on_entry;    /* by value */
+    SwSet in_regs;      /* the values of this block that are in a register */
     SwRegDemand demand;
     Assignment assignment;
 } WitnessWriter;
@@ -41,38 +43,21 @@ static SwRegSet usable_for(const WitnessWriter *writer, uint32_t value) {
 
 /* ---- Register preferences ---- */
 
-static SwRegSet successor_regs(const WitnessWriter *writer, uint32_t value) {
-    SwList links = sw_list(&writer->values->links_out, value);
-    SwRegSet regs = 0;
-    for (uint32_t i = 0; i < links.count; i++)
-        regs |= sw_reg_bit(writer->on_entry[writer->values->links.at[links.at[i]].to]);
-    return regs;
+/* A value goes home as soon as nothing that is still needed is there. */
+static SwRegRequest request_for(const WitnessWriter *writer, uint32_t value, SwRegSet forbidden) {
+    SwReg home = writer->homes[writer->seg[value]];
+    SwReg now = writer->reg_of[value];
+    SwRegSet allowed = usable_for(writer, value) & ~forbidden;
+    bool goes_home = sw_has_reg(allowed, home) &&
+                     (!sw_has_reg(allowed, now) || !sw_has_reg(writer->occupied, home));
+    return (SwRegRequest){.allowed = allowed,
+                          .preferred = sw_reg_bit(home) | sw_reg_bit(now),
+                          .fallback = ~writer->occupied,
+                          .reg = goes_home ? home : now};
 }
 
-static SwRegSet fixed_at(const WitnessWriter *writer, uint32_t value, uint32_t position) {
-    const SwInst *inst = sw_inst_at(writer->values, position);
-    SwRegSet regs = 0;
-    for (uint32_t i = 0; i < (uint32_t)inst->def_count + inst->use_count; i++)
-        if (writer->values->of_operand[inst->first_operand + i] == value)
-            regs |= sw_reg_bit(sw_defs(writer->values->fn, inst)[i].reg);
-    return regs;
-}
-
-/* For the value's current segment, which has come as far as `position`. */
-static SwRegRequest request_for(const WitnessWriter *writer, uint32_t value, uint32_t position,
-                                SwRegSet forbidden) {
-    const SwFunction *fn = writer->values->fn;
-    uint32_t seg = writer->seg[value];
-    bool is_last = seg == sw_last_seg(writer->segments, value);
-    uint32_t end = is_last ? sw_block_end(&fn->blocks[writer->values->list.at[value].block])
-                           : writer->segments->refs.items[sw_ref_after(value, seg)];
-    SwRegSet safe = fn->program->target->callee_saved;
-    bool crosses_call = writer->clobbers_until[end] > writer->clobbers_until[position];
-    SwRegSet preferred = is_last ? successor_regs(writer, value) : fixed_at(writer, value, end);
-    return (SwRegRequest){.allowed = usable_for(writer, value) & ~forbidden,
-                          .preferred = crosses_call ? preferred & safe : preferred,
-                          .fallback = crosses_call ? safe : ~safe,
-                          .reg = writer->reg_of[value]};
+static SwRegSet outside_class(const WitnessWriter *writer, const SwInst *inst, uint32_t operand) {
+    return ~sw_allowed_regs(writer->values->fn, &sw_defs(writer->values->fn, inst)[operand]);
 }
 
 static uint32_t add_request(Assignment *assignment, SwRegRequest request, uint32_t value) {
@@ -84,25 +69,31 @@ static uint32_t add_request(Assignment *assignment, SwRegRequest request, uint32
 /* ---- One instruction ---- */
 
 /* A value that is fixed to a register that survives may live through in that register. */
-static void request_through(WitnessWriter *writer, uint32_t value, uint32_t position) {
+static void request_through(WitnessWriter *writer, uint32_t value) {
     const SwRegDemand *demand = &writer->demand;
     if (!sw_is_taken(writer->solution, writer->seg[value]))
         return;
     const SwRead *read = sw_read_of(demand, value);
     SwRegSet surviving = read ? read->fixed & ~demand->overwritten & writer->copy.usable : 0;
     SwRegSet forbidden = surviving ? ~surviving : demand->overwritten | demand->fixed_reads;
-    add_request(&writer->assignment, request_for(writer, value, position, forbidden), value);
+    add_request(&writer->assignment, request_for(writer, value, forbidden), value);
 }
 
-static void request_live_through(WitnessWriter *writer, uint32_t position) {
+static void request_live_through(WitnessWriter *writer) {
     const SwRegDemand *demand = &writer->demand;
     writer->assignment.count = 0;
     for (uint32_t i = 0; i < demand->read_count; i++) {
         writer->seg[demand->reads[i].value]++;
         sw_set_add(&writer->in_regs, demand->reads[i].value);
     }
+    writer->occupied = 0;
+    for (uint32_t i = 0; i < writer->in_regs.count; i++) {
+        uint32_t value = writer->in_regs.members[i];
+        if (sw_read_of(demand, value) || sw_is_taken(writer->solution, writer->seg[value]))
+            writer->occupied |= sw_reg_bit(writer->reg_of[value]);
+    }
     for (uint32_t i = 0; i < writer->in_regs.count; i++)
-        request_through(writer, writer->in_regs.members[i], position);
+        request_through(writer, writer->in_regs.members[i]);
     writer->assignment.through_count = writer->assignment.count;
 }
 
@@ -118,9 +109,21 @@ static SwRegSet fixed_sources(const WitnessWriter *writer, const SwInst *inst) {
     return sw_checker_fixed_regs(sw_uses(writer->values->fn, inst), inst->use_count);
 }
 
+/* A tied source that must be copied or loaded anyway goes to its result's home. */
+static SwRegRequest request_source(const WitnessWriter *writer, const SwInst *inst, uint32_t source,
+                                   SwRegSet forbidden) {
+    const uint32_t *operands = writer->values->of_operand + inst->first_operand;
+    uint32_t value = operands[inst->def_count + source];
+    uint32_t result = sw_tied_result(writer->values->fn, inst, source);
+    SwRegRequest request = request_for(writer, value, forbidden);
+    request.reg = writer->reg_of[value];
+    if (result != SW_NONE)
+        request.preferred = sw_reg_bit(writer->homes[writer->seg[operands[result]]]);
+    return request;
+}
+
 /* A source that is neither fixed nor tied shares any register that has its value already. */
-static void request_sources(WitnessWriter *writer, const SwInst *inst, uint32_t position,
-                            bool tied) {
+static void request_sources(WitnessWriter *writer, const SwInst *inst, bool tied) {
     const SwRegDemand *demand = &writer->demand;
     Assignment *assignment = &writer->assignment;
     for (uint32_t i = 0; i < inst->use_count; i++) {
@@ -131,34 +134,36 @@ static void request_sources(WitnessWriter *writer, const SwInst *inst, uint32_t 
             tied != (result != SW_NONE))
             continue;
         uint32_t request = tied ? SW_NONE : request_holding(assignment, value);
-        SwRegSet forbidden =
-            demand->fixed_reads | (tied ? demand->fixed_results : demand->fixed_early);
-        if (tied && sw_defs(writer->values->fn, inst)[result].early)
-            forbidden |= fixed_sources(writer, inst);
-        if (request == SW_NONE &&
-            (tied || !(sw_read_of(demand, value)->fixed & writer->copy.usable)))
-            request =
-                add_request(assignment, request_for(writer, value, position, forbidden), value);
+        SwRegSet narrow = outside_class(writer, inst, operand);
+        SwRegSet forbidden = demand->fixed_reads | narrow |
+                             (tied ? demand->fixed_results | outside_class(writer, inst, result)
+                                   : demand->fixed_early);
+        if (request != SW_NONE && !(assignment->requests[request].allowed & ~narrow))
+            request = SW_NONE;
+        if (request != SW_NONE)
+            assignment->requests[request].allowed &= ~narrow;
+        else if (tied || !(sw_read_of(demand, value)->fixed & writer->copy.usable & ~narrow))
+            request = add_request(assignment, request_source(writer, inst, i, forbidden), value);
         assignment->of_operand[operand] = request;
         if (tied)
             assignment->of_operand[result] = request;
     }
 }
 
-static void request_early_results(WitnessWriter *writer, const SwInst *inst, uint32_t position) {
+static void request_early_results(WitnessWriter *writer, const SwInst *inst) {
     const SwOperand *defs = sw_defs(writer->values->fn, inst);
     SwRegSet forbidden = fixed_sources(writer, inst) | writer->demand.fixed_results;
     for (uint32_t i = 0; i < inst->def_count; i++) {
         uint32_t value = writer->values->of_operand[inst->first_operand + i];
         if (defs[i].early && defs[i].reg == SW_NO_REG)
             writer->assignment.of_operand[i] = add_request(
-                &writer->assignment, request_for(writer, value, position + 1, forbidden), SW_NONE);
+                &writer->assignment,
+                request_for(writer, value, forbidden | outside_class(writer, inst, i)), SW_NONE);
     }
 }
 
 /* Returns the registers of the early results, or sets `*fits` to false. */
-static SwRegSet assign_results(const WitnessWriter *writer, const SwInst *inst, uint32_t position,
-                               bool *fits) {
+static SwRegSet assign_results(const WitnessWriter *writer, const SwInst *inst, bool *fits) {
     const Assignment *assignment = &writer->assignment;
     const SwOperand *defs = sw_defs(writer->values->fn, inst);
     SwReg *regs = writer->allocation->regs + inst->first_operand;
@@ -176,7 +181,7 @@ static SwRegSet assign_results(const WitnessWriter *writer, const SwInst *inst, 
         if (regs[i] != SW_NO_REG)
             continue;
         uint32_t value = writer->values->of_operand[inst->first_operand + i];
-        SwRegRequest request = request_for(writer, value, position + 1, busy);
+        SwRegRequest request = request_for(writer, value, busy | outside_class(writer, inst, i));
         *fits &= sw_match_regs(&request, 1);
         busy |= sw_reg_bit(regs[i] = request.reg);
     }
@@ -198,23 +203,24 @@ static SwReg source_reg(const WitnessWriter *writer, const SwInst *inst, uint32_
     if (result != SW_NONE)
         return writer->allocation->regs[inst->first_operand + result];
     if (value != SW_NONE)
-        return sw_first_reg(sw_read_of(&writer->demand, value)->fixed & writer->copy.usable);
-    return sw_first_reg(writer->solution.model->problem->regs & ~early &
-                        sw_class_regs(sw_operand_class(fn, use)));
+        return sw_first_reg(sw_read_of(&writer->demand, value)->fixed & writer->copy.usable &
+                            sw_allowed_regs(fn, use));
+    return sw_first_reg(writer->solution.model->problem->regs & ~early & sw_allowed_regs(fn, use));
 }
 
-static bool assign_operands(WitnessWriter *writer, const SwInst *inst, uint32_t position) {
+static bool assign_operands(WitnessWriter *writer, const SwInst *inst) {
     Assignment *assignment = &writer->assignment;
     memset(assignment->of_operand, 0xFF, sizeof assignment->of_operand);
-    request_sources(writer, inst, position, true);
-    request_sources(writer, inst, position, false);
-    request_early_results(writer, inst, position);
+    request_sources(writer, inst, true);
+    request_sources(writer, inst, false);
+    request_early_results(writer, inst);
     bool fits = sw_match_regs(assignment->requests, assignment->count);
-    SwRegSet early = fits ? assign_results(writer, inst, position, &fits) : 0;
+    SwRegSet early = fits ? assign_results(writer, inst, &fits) : 0;
     for (uint32_t i = 0; fits && i < inst->use_count; i++) {
         SwReg reg = source_reg(writer, inst, i, early);
         writer->allocation->regs[inst->first_operand + inst->def_count + i] = reg;
-        fits = reg != SW_NO_REG;
+        fits =
+            reg != SW_NO_REG && !sw_has_reg(outside_class(writer, inst, inst->def_count + i), reg);
     }
     return fits;
 }
@@ -232,10 +238,10 @@ static void fill_gap(WitnessWriter *writer, uint32_t position) {
             sw_add_destination(&writer->copy, writer->demand.reads[i].value, sw_take_reg(&rest));
     SwList stores = sw_list(&writer->stores, position + 1);
     for (uint32_t i = 0; i < stores.count; i++) {
-        SwSlotInterval interval = writer->copy.intervals->list.at[stores.at[i]];
+        SwSlotInterval interval = writer->intervals.list.at[stores.at[i]];
         sw_add_destination(&writer->copy, interval.value, interval.slot);
     }
-    sw_emit_parallel_copy(&writer->copy, sw_before(writer->values->order[position]));
+    sw_emit_parallel_copy(&writer->copy, sw_before(writer->values->order[position]), 0);
 }
 
 static void put(WitnessWriter *writer, uint32_t value, SwReg reg) {
@@ -253,7 +259,7 @@ static bool is_deleted(const WitnessWriter *writer, const SwInst *inst, uint32_t
         return value == SW_NONE;
     SwList stores = sw_list(&writer->stores, position + 2);
     for (uint32_t i = 0; i < stores.count; i++) {
-        bool is_stored = writer->copy.intervals->list.at[stores.at[i]].value == value;
+        bool is_stored = writer->intervals.list.at[stores.at[i]].value == value;
         if (is_stored && writer->solution.model->may_be_stored[value])
             return false;
     }
@@ -265,13 +271,13 @@ static bool write_inst(WitnessWriter *writer, uint32_t position) {
     const uint32_t *results = writer->values->of_operand + inst->first_operand;
     Assignment *assignment = &writer->assignment;
     sw_find_demand(writer->values, inst, true, &writer->demand);
-    request_live_through(writer, position);
+    request_live_through(writer);
     for (uint32_t i = 0; i < inst->def_count && results[i] != SW_NONE; i++)
         writer->seg[results[i]]++;
     bool deleted = is_deleted(writer, inst, position);
     writer->allocation->deleted[writer->values->order[position]] = deleted;
     if (deleted ? !sw_match_regs(assignment->requests, assignment->count)
-                : !assign_operands(writer, inst, position))
+                : !assign_operands(writer, inst))
         return false;
     fill_gap(writer, position);
     while (writer->in_regs.count)
@@ -285,18 +291,22 @@ static bool write_inst(WitnessWriter *writer, uint32_t position) {
 
 /* ---- Blocks and edges ---- */
 
-/* Where the most frequent edge from a finished block brings the value. */
-static SwReg arrives_in(const WitnessWriter *writer, uint32_t value) {
+/* A value with no home stays where the most frequent edge from a finished block brings it. */
+static SwRegRequest request_on_entry(const WitnessWriter *writer, uint32_t value) {
     const uint64_t *frequencies = writer->solution.model->problem->frequencies.edges;
     SwList links = sw_list(&writer->values->links_in, value);
-    const SwLink *best = NULL;
+    SwRegRequest request = {.allowed = usable_for(writer, value),
+                            .reg = writer->homes[writer->seg[value]]};
+    uint64_t most = 0;
     for (uint32_t i = 0; i < links.count; i++) {
-        const SwLink *link = &writer->values->links.at[links.at[i]];
-        if (link->from != SW_NONE && writer->is_done[writer->values->edge_from[link->edge]] &&
-            (!best || frequencies[link->edge] > frequencies[best->edge]))
-            best = link;
+        SwLink link = writer->values->links.at[links.at[i]];
+        if (link.from != SW_NONE && writer->reg_of[link.from] != SW_NO_REG &&
+            frequencies[link.edge] >= most) {
+            most = frequencies[link.edge];
+            request.preferred = sw_reg_bit(writer->reg_of[link.from]);
+        }
     }
-    return best ? writer->reg_of[best->from] : SW_NO_REG;
+    return request;
 }
 
 static bool write_block(WitnessWriter *writer, uint32_t number) {
@@ -306,11 +316,8 @@ static bool write_block(WitnessWriter *writer, uint32_t number) {
     assignment->count = writer->in_regs.count = 0;
     for (uint32_t value = values->first[number]; value < values->first[number + 1]; value++) {
         writer->seg[value] = sw_first_seg(writer->segments, value);
-        if (!sw_is_taken(writer->solution, writer->seg[value]))
-            continue;
-        SwRegRequest request = request_for(writer, value, block->first_inst, 0);
-        request.reg = arrives_in(writer, value);
-        add_request(assignment, request, value);
+        if (sw_is_taken(writer->solution, writer->seg[value]))
+            add_request(assignment, request_on_entry(writer, value), value);
     }
     bool fits = sw_match_regs(assignment->requests, assignment->count);
     for (uint32_t i = 0; i < assignment->count; i++)
@@ -318,7 +325,6 @@ static bool write_block(WitnessWriter *writer, uint32_t number) {
             writer->on_entry[assignment->value[i]] = assignment->requests[i].reg);
     for (uint32_t position = block->first_inst; fits && position < sw_block_end(block); position++)
         fits = write_inst(writer, position);
-    writer->is_done[number] = true;
     return fits;
 }
 
@@ -331,7 +337,7 @@ static bool leaves_in(const SwSlotIntervals *intervals, uint32_t value, SwLoc sl
 
 static void write_edge(WitnessWriter *writer, uint32_t edge) {
     const SwValues *values = writer->values;
-    const SwSlotIntervals *intervals = writer->copy.intervals;
+    const SwSlotIntervals *intervals = &writer->intervals;
     for (uint32_t number = values->first_link[edge]; number < values->first_link[edge + 1];
          number++) {
         SwLink link = values->links.at[number];
@@ -344,7 +350,7 @@ static void write_edge(WitnessWriter *writer, uint32_t edge) {
                 !leaves_in(intervals, link.from, intervals->list.at[i].slot))
                 sw_add_destination(&writer->copy, link.from, intervals->list.at[i].slot);
     }
-    sw_emit_parallel_copy(&writer->copy, sw_on_edge(values->fn, edge));
+    sw_emit_parallel_copy(&writer->copy, sw_on_edge(values->fn, edge), 0);
 }
 
 static SwRegSet usable_regs(SwSolution solution) {
@@ -362,6 +368,13 @@ static SwReg *no_regs(SwArena *arena, uint32_t count) {
     return memset(SW_NEW(arena, SwReg, count), SW_NO_REG, count);
 }
 
+static SwLoc *first_slots(SwArena *arena, const SwSlotIntervals *intervals, uint32_t values) {
+    SwLoc *slots = SW_NEW(arena, SwLoc, values);
+    for (uint32_t i = intervals->list.count; i-- > 0;)
+        slots[intervals->list.at[i].value] = intervals->list.at[i].slot;
+    return slots;
+}
+
 static WitnessWriter *new_writer(SwArena *arena, SwSolution solution,
                                  const SwSlotIntervals *intervals) {
     const SwValues *values = solution.model->values;
@@ -369,29 +382,26 @@ static WitnessWriter *new_writer(SwArena *arena, SwSolution solution,
     SwPairs stores = {0};
     for (uint32_t i = 0; i < intervals->list.count; i++)
         SW_PUSH(arena, stores, (SwPair){intervals->list.at[i].from, i});
+    SwRegSet usable = usable_regs(solution);
     WitnessWriter *writer = SW_NEW(arena, WitnessWriter, 1);
     *writer = (WitnessWriter){.solution = solution,
                               .values = values,
                               .segments = solution.model->segments,
                               .allocation = sw_allocation_new(arena, fn),
                               .stores = sw_group(arena, &stores, fn->inst_count + 2),
-                              .clobbers_until = SW_NEW(arena, uint32_t, fn->inst_count + 1),
+                              .intervals = *intervals,
+                              .homes = sw_choose_homes(arena, solution, usable),
                               .seg = SW_NEW(arena, uint32_t, values->list.count),
                               .reg_of = no_regs(arena, values->list.count),
                               .on_entry = no_regs(arena, values->list.count),
-                              .is_done = SW_NEW(arena, bool, fn->block_count),
                               .in_regs = sw_set_new(arena, values->list.count)};
-    for (uint32_t at = 0; at < fn->inst_count; at++)
-        writer->clobbers_until[at + 1] =
-            writer->clobbers_until[at] + !!sw_inst_at(values, at)->clobbers;
-    SwRegSet usable = usable_regs(solution);
     SwMover mover = {.arena = arena,
                      .allocation = writer->allocation,
                      .regs = solution.model->problem->regs,
                      .costly = ~usable,
                      .spare_slots = sw_slot(intervals->slot_count)};
     writer->copy = (SwParallelCopy){.values = values,
-                                    .intervals = intervals,
+                                    .slot_of = first_slots(arena, intervals, values->list.count),
                                     .reg_of = writer->reg_of,
                                     .usable = usable,
                                     .mover = mover};
@@ -405,8 +415,8 @@ SwAllocation *sw_build_witness(SwArena *arena, SwSolution solution) {
     for (uint32_t i = 0; i < values->reached.count; i++)
         if (!write_block(writer, values->reached.at[i]))
             return NULL;
-    for (uint32_t block = 0; block < values->fn->block_count; block++)
-        if (!writer->is_done[block] && !write_block(writer, block))
+    for (uint32_t block = 1; block < values->fn->block_count; block++)
+        if (!sw_list(&values->in_edges, block).count && !write_block(writer, block))
             return NULL;
     for (uint32_t edge = 0; edge < values->fn->edge_count; edge++)
         write_edge(writer, edge);

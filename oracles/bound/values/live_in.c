@@ -1,6 +1,6 @@
 /* Reachability and liveness, computed apart from the allocators' so that no bug is shared. */
 #include "core/support/set.h"
-#include "oracles/bound/values.h"
+#include "oracles/bound/values/values.h"
 
 static SwIds reverse_postorder(SwArena *arena, const SwFunction *fn) {
     uint32_t *edges_left = sw_new_ids(arena, fn->block_count);

@@ -1,11 +1,13 @@
 /* Optimistic value numbering: the live-in variables of each block start out equal, and are
  * partitioned wherever some edge tells them apart. At the fixed point, two variables have different
  * numbers exactly when they differ on some path. Each number then becomes a value. */
-#include "oracles/bound/values.h"
+#include "oracles/bound/values/values.h"
 
 #include "oracles/checker/constants.h"
+#include "oracles/checker/narrow.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Within a block. `id` is the checker's number of a constant, the index in `live_vars` of the first
  * variable that has this number on entry, or a result's operand. */
@@ -24,8 +26,9 @@ typedef struct {
     bool *is_stale;              /* by block */
     ValueNumber *now;            /* by variable */
     SwVar *argument_of;
-    uint32_t **entry_values;  /* like `on_entry` */
-    uint32_t *constant_value; /* by constant: its value in the last block that had one */
+    uint32_t **entry_values;   /* like `on_entry` */
+    uint32_t *constant_value;  /* by constant: its value in the last block that had one */
+    uint32_t zero[SW_CLASSES]; /* constants, or SW_NONE */
 } Numbering;
 
 static void enter_block(Numbering *gvn, uint32_t block) {
@@ -116,6 +119,7 @@ static uint32_t add_value(Numbering *gvn, uint32_t block, SwVar var, ValueNumber
                      .cls = values->fn->vars[var].cls,
                      .vector = values->fn->vars[var].vector,
                      .live_in = live_in};
+    value.is_zero = vn.kind == CONSTANT && vn.id == gvn->zero[value.cls];
     SW_PUSH(gvn->arena, values->list, value);
     return values->list.count - 1;
 }
@@ -230,6 +234,8 @@ uint32_t sw_fan_out_end(const SwValues *values, uint32_t link) {
 static void number_constants(Numbering *gvn) {
     SwConstants constants = sw_number_constants(gvn->arena, gvn->values->fn);
     gvn->constant_of = constants.of_inst;
+    for (SwClass cls = 0; cls < SW_CLASSES; cls++)
+        gvn->zero[cls] = sw_find_zero(&constants, cls);
     gvn->remat_def = sw_new_ids(gvn->arena, constants.ids.count);
     gvn->constant_value = sw_new_ids(gvn->arena, constants.ids.count);
     for (uint32_t at = gvn->values->fn->inst_count; at-- > 0;)
@@ -244,12 +250,34 @@ static const uint32_t *written_order(SwArena *arena, const SwFunction *fn) {
     return order;
 }
 
-bool sw_find_values(SwArena *arena, const SwFunction *fn, const uint32_t *order, uint64_t max_pairs,
-                    SwValues *values) {
+static bool *find_cramped(SwArena *arena, const SwProblem *problem) {
+    const SwFunction *fn = problem->function;
+    bool *is_cramped = SW_NEW(arena, bool, fn->operand_count);
+    for (const SwInst *inst = fn->insts; inst < fn->insts + fn->inst_count; inst++)
+        for (uint32_t i = 0; i < (uint32_t)inst->def_count + inst->use_count; i++)
+            is_cramped[inst->first_operand + i] = sw_checker_is_cramped(fn, inst, i, problem->regs);
+    return is_cramped;
+}
+
+bool sw_has_cramped_operand(const SwValues *values) {
+    return memchr(values->is_cramped, true, values->fn->operand_count) != NULL;
+}
+
+bool sw_leaves_something_out(const SwValues *values) {
+    for (uint32_t value = 0; value < values->list.count; value++)
+        if (values->list.at[value].maybe_undef)
+            return true;
+    return sw_has_cramped_operand(values);
+}
+
+bool sw_find_values(SwArena *arena, const SwProblem *problem, const uint32_t *order,
+                    uint64_t max_pairs, SwValues *values) {
+    const SwFunction *fn = problem->function;
     *values = (SwValues){.fn = fn,
                          .order = order ? order : written_order(arena, fn),
                          .first = SW_NEW(arena, uint32_t, fn->block_count + 1),
                          .of_operand = sw_new_ids(arena, fn->operand_count),
+                         .is_cramped = find_cramped(arena, problem),
                          .first_link = SW_NEW(arena, uint32_t, fn->edge_count + 1)};
     sw_find_paths(arena, values);
     const SwIds *live_vars = sw_find_live_in(arena, values, max_pairs);

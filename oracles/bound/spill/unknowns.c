@@ -1,16 +1,16 @@
 /* Presolve: creates only the unknowns that matter. Outside the capacity constraints, a value in a
  * register may as well stay there, and one in memory may as well wait for its use. */
 #include "core/support/set.h"
-#include "oracles/bound/model.h"
+#include "oracles/bound/spill/model.h"
 
-/* The checker accepts no frame with more slots. */
-#define ALL_SLOTS (2 * SW_MAX_SLOTS + 1)
 #define MAX_STRICT_SLOTS 8U /* keeps M small; a limit here cannot affect the bound */
 
 const SwLink *sw_sole_link(const SwModel *model, uint32_t value) {
     SwList links = sw_list(&model->values->links_in, value);
     const SwLink *link = links.count == 1 ? &model->values->links.at[links.at[0]] : NULL;
-    return link && sw_is_counted(model, link->from) && sw_is_counted(model, value) ? link : NULL;
+    if (!link || model->is_seam[link->edge])
+        return NULL;
+    return sw_is_counted(model, link->from) && sw_is_counted(model, value) ? link : NULL;
 }
 
 static SwIds marked_values(const SwModel *model, const bool *marked) {
@@ -19,19 +19,6 @@ static SwIds marked_values(const SwModel *model, const bool *marked) {
         if (marked[value])
             SW_PUSH(model->arena, found, value);
     return found;
-}
-
-void sw_mark_sources(const SwModel *model, bool *marked) {
-    for (SwIds pending = marked_values(model, marked); pending.count;) {
-        SwList links = sw_list(&model->values->links_in, pending.at[--pending.count]);
-        for (uint32_t i = 0; i < links.count; i++) {
-            uint32_t from = model->values->links.at[links.at[i]].from;
-            if (sw_is_counted(model, from) && !marked[from]) {
-                marked[from] = true;
-                SW_PUSH(model->arena, pending, from);
-            }
-        }
-    }
 }
 
 /* ---- Registers ---- */
@@ -99,8 +86,7 @@ static void choose_registers(SwModel *model, uint32_t value, const bool *is_cons
 
 /* ---- Slots ---- */
 
-/* By value: 1 if a slot can be of use to it, or to a value that it becomes. */
-static uint32_t *find_slot_users(const SwModel *model) {
+static uint32_t *find_most_slots(const SwModel *model) {
     const SwValueSegments *segments = model->segments;
     uint32_t count = model->values->list.count;
     bool *uses_slot = SW_NEW(model->arena, bool, count);
@@ -109,46 +95,8 @@ static uint32_t *find_slot_users(const SwModel *model) {
              seg++)
             uses_slot[value] |= !sw_is_constant(model, value) && segments->is_live[seg] &&
                                 model->taken[seg] != SW_ONE;
-    sw_mark_sources(model, uses_slot);
-    uint32_t *most = SW_NEW(model->arena, uint32_t, count);
-    for (uint32_t value = 0; value < count; value++)
-        most[value] = uses_slot[value];
-    return most;
-}
-
-static void multiply_sources(const SwModel *model, uint32_t *most, SwSet *sources, uint32_t ways) {
-    for (uint32_t done = 0; done < sources->count; done++) {
-        uint32_t value = sources->members[done];
-        if (!most[value] || most[value] == ALL_SLOTS)
-            continue;
-        uint64_t product = (uint64_t)most[value] * ways;
-        most[value] = product > SW_MOST_COUNTED_SLOTS ? ALL_SLOTS : (uint32_t)product;
-        SwList links = sw_list(&model->values->links_in, value);
-        for (uint32_t i = 0; i < links.count; i++)
-            if (model->values->links.at[links.at[i]].from != SW_NONE)
-                sw_set_add(sources, model->values->links.at[links.at[i]].from);
-    }
-}
-
-/* By value: the most slots that can be of use. Where an edge turns one value into several, each
- * needs slots of its own. A cycle of such edges must make good what it uses up, so each edge
- * multiplies the need once at most. */
-static uint32_t *find_most_slots(const SwModel *model) {
-    const SwValues *values = model->values;
-    uint32_t *most = find_slot_users(model);
-    SwSet sources = sw_set_new(model->arena, values->list.count);
-    for (uint32_t link = 0; link < values->links.count;) {
-        uint32_t from = values->links.at[link].from;
-        uint32_t ways = 0;
-        for (uint32_t end = sw_fan_out_end(values, link); link < end; link++)
-            ways += most[values->links.at[link].to] > 0;
-        if (from == SW_NONE || ways < 2)
-            continue;
-        sources.count = 0;
-        sw_set_add(&sources, from);
-        multiply_sources(model, most, &sources, ways);
-    }
-    return most;
+    return sw_find_most_slots(model->arena, model->values, model->form == SW_MODEL_STRICT,
+                              uses_slot);
 }
 
 /* A count that starts from `earlier`, and may rise. */
@@ -162,9 +110,15 @@ static void choose_slots(SwModel *model, uint32_t value, uint32_t most,
     const SwLink *link = sw_sole_link(model, value);
     SwUnknown earlier = link ? model->slots_out[link->from] : SW_ZERO;
     SwUnknown in = SW_ZERO;
-    most = model->is_strict ? SW_MIN(most, MAX_STRICT_SLOTS) : most;
+    model->may_use_any_slots[value] =
+        most == SW_ALL_SLOTS || (link && model->may_use_any_slots[link->from]);
+    model->has_uncounted_slots |= most == SW_ALL_SLOTS;
+    if (model->form == SW_MODEL_STRICT)
+        most = SW_MIN(most, MAX_STRICT_SLOTS);
+    else if (model->form == SW_MODEL_COARSE && model->may_use_any_slots[value])
+        most = SW_MIN(most, 1);
     /* The checker does not see that a slot filled earlier holds a constant defined afresh. */
-    bool starts_afresh = model->is_strict && sw_is_defined(segments, value);
+    bool starts_afresh = model->form == SW_MODEL_STRICT && sw_is_defined(segments, value);
     if (most && model->values->list.at[value].live_in && !starts_afresh)
         in = link && !is_constrained[sw_first_seg(segments, value)]
                  ? earlier
@@ -181,6 +135,7 @@ void sw_choose_unknowns(SwModel *model) {
     model->taken = sw_new_ids(model->arena, 2 * (size_t)model->segments->count);
     model->slots_in = sw_new_ids(model->arena, values->list.count);
     model->slots_out = sw_new_ids(model->arena, values->list.count);
+    model->may_use_any_slots = SW_NEW(model->arena, bool, values->list.count);
     SwIds counted = {0};
     for (uint32_t i = 0; i < values->reached.count; i++) {
         uint32_t block = values->reached.at[i];

@@ -1,5 +1,5 @@
 /* The objective of the spill model, and all constraints but those on capacity. */
-#include "oracles/bound/model.h"
+#include "oracles/bound/spill/model.h"
 
 #include "core/support/error.h"
 #include "core/support/set.h"
@@ -22,16 +22,37 @@ static void charge_increase(SwLinear *linear, SwUnknown from, SwUnknown to, SwWi
     sw_linear_charge(linear, from, -price);
 }
 
+/* What each forced edit adds, and each load that might be one costs less. */
+static uint32_t forced_weight(const SwModel *model) {
+    return SW_MIN(model->problem->weights.move, model->problem->weights.load);
+}
+
 /* Of a load or a rematerialisation. If loading is the cheaper way to reload a constant, the relaxed
  * form takes it to be in memory already. */
-static SwWide reload_price(const SwModel *model, uint32_t value, uint64_t frequency) {
+static uint32_t reload_weight(const SwModel *model, uint32_t value) {
     SwWeights weights = model->problem->weights;
-    uint32_t remat = model->is_strict ? weights.remat : SW_MIN(weights.remat, weights.load);
-    return (SwWide)frequency * (sw_is_constant(model, value) ? remat : weights.load);
+    if (!sw_is_constant(model, value))
+        return weights.load - (model->has_forced_edits[value] ? forced_weight(model) : 0);
+    return model->form == SW_MODEL_STRICT ? weights.remat : SW_MIN(weights.remat, weights.load);
+}
+
+static SwWide reload_price(const SwModel *model, uint32_t value, uint64_t frequency) {
+    return sw_edit_price(model->problem, reload_weight(model, value), frequency);
 }
 
 static SwWide store_price(const SwModel *model, uint64_t frequency) {
-    return (SwWide)frequency * model->problem->weights.store;
+    return sw_edit_price(model->problem, model->problem->weights.store, frequency);
+}
+
+static void scale_rows(SwModel *model, uint32_t value, uint64_t frequency) {
+    model->linear.scale =
+        (float)(reload_price(model, value, frequency) +
+                (sw_is_constant(model, value) ? 0 : store_price(model, frequency)));
+}
+
+/* Its count of slots stops at 1. */
+static bool is_saturated(const SwModel *model, uint32_t value) {
+    return model->form == SW_MODEL_COARSE && model->may_use_any_slots[value];
 }
 
 /* The big M, given that at most `most` stores can be of use; or 0 for no such constraint. A value
@@ -39,7 +60,9 @@ static SwWide store_price(const SwModel *model, uint64_t frequency) {
 static int32_t stores_per_reload(const SwModel *model, uint32_t value, uint64_t most) {
     uint32_t own = sw_linear_most(&model->linear, model->slots_out[value]);
     bool is_idle = !sw_is_constant(model, value) && own <= 1 && most <= 1;
-    return is_idle || (most > SW_MOST_COUNTED_SLOTS && !model->is_strict) ? 0 : (int32_t)most;
+    bool is_uncounted = is_saturated(model, value) ||
+                        (most > SW_MOST_COUNTED_SLOTS && model->form != SW_MODEL_STRICT);
+    return is_idle || is_uncounted ? 0 : (int32_t)most;
 }
 
 /* ---- Within a block ---- */
@@ -86,6 +109,7 @@ static void constrain_keeps(SwModel *model, uint32_t value) {
 
 static void constrain_value(SwModel *model, uint32_t value) {
     uint64_t frequency = model->problem->frequencies.blocks[model->values->list.at[value].block];
+    scale_rows(model, value, frequency);
     constrain_segments(model, value, frequency);
     charge_increase(&model->linear, model->slots_in[value], model->slots_out[value],
                     store_price(model, frequency));
@@ -153,13 +177,27 @@ static SwUnknown constrain_reload(SwModel *model, const FanOut *fan) {
     return reload;
 }
 
+/* A store from the zero register is one instruction, which is priced as a rematerialisation too.
+ * With no price on size, a reload does as well. */
+static SwUnknown zero_stores(SwModel *model, const FanOut *fan) {
+    if (!model->values->list.at[fan->from].is_zero || !sw_size_price(model->problem))
+        return SW_ZERO;
+    SwUnknown stores = sw_linear_column(&model->linear, (uint32_t)fan->most_slots);
+    sw_linear_charge(&model->linear, stores,
+                     (SwWide)fan->frequency * model->problem->weights.remat);
+    return stores;
+}
+
 /* Distinct values lie in distinct slots, and a store fills one. */
 static void constrain_stores(SwModel *model, const FanOut *fan, SwUnknown reload) {
     SwLinear *linear = &model->linear;
-    SwUnknown stores = sw_linear_column(linear, (uint32_t)SW_MIN(fan->most_slots, INT32_MAX));
+    uint32_t most = (uint32_t)SW_MIN(fan->most_slots, INT32_MAX);
+    SwUnknown stores = sw_linear_column(linear, most);
     sw_linear_charge(linear, stores, store_price(model, fan->frequency));
+    linear->scale = (float)store_price(model, fan->frequency);
     sw_linear_term(linear, stores, 1);
-    sw_linear_term(linear, model->slots_out[fan->from], 1);
+    sw_linear_term(linear, model->slots_out[fan->from],
+                   is_saturated(model, fan->from) ? (int32_t)most : 1);
     for (const SwLink *link = fan->first; link < fan->end; link++)
         sw_linear_term(linear, model->slots_in[link->to], -1);
     sw_linear_at_least(linear, 0);
@@ -168,6 +206,7 @@ static void constrain_stores(SwModel *model, const FanOut *fan, SwUnknown reload
         return;
     sw_linear_term(linear, fan->held, per_reload);
     sw_linear_term(linear, reload, per_reload);
+    sw_linear_term(linear, zero_stores(model, fan), 1);
     sw_linear_term(linear, stores, -1);
     sw_linear_at_least(linear, 0);
 }
@@ -190,9 +229,12 @@ static void constrain_edges(SwModel *model) {
     for (uint32_t link = 0, end = 0; link < values->links.count; link = end) {
         const SwLink *first = &values->links.at[link];
         end = sw_fan_out_end(values, link);
+        if (!sw_is_counted(model, first->from))
+            continue;
+        scale_rows(model, first->from, model->problem->frequencies.edges[first->edge]);
         if (sw_sole_link(model, first->to))
             constrain_sole_link(model, *first);
-        else if (sw_is_counted(model, first->from))
+        else
             constrain_fan(model, first, values->links.at + end);
     }
 }
@@ -207,21 +249,21 @@ static void constrain_constraints(SwModel *model) {
         for (uint32_t i = constraint.first; i < constraint.first + constraint.count; i++)
             sw_linear_term(&model->linear, model->taken[model->members.at[i]], -1);
         sw_linear_term(&model->linear, model->extra_saves[constraint.cls], 1);
+        model->linear.scale =
+            (float)sw_edit_price(model->problem, model->problem->weights.load,
+                                 model->problem->frequencies.blocks[constraint.block]);
         sw_linear_at_least(&model->linear, -constraint.capacity);
     }
 }
 
-/* A saved register is stored in the prologue, and loaded before each return. */
+SwWide sw_forced_save_cost(const SwModel *model) {
+    return sw_save_price(model->problem) * sw_reg_count(model->saved);
+}
+
 static void charge_saves(SwModel *model) {
-    const SwFunction *fn = model->values->fn;
-    const uint64_t *frequencies = model->problem->frequencies.blocks;
-    SwWide price = store_price(model, frequencies[0]);
-    for (uint32_t block = 0; block < fn->block_count; block++)
-        if (sw_terminator(fn, &fn->blocks[block])->op == SW_OP_RET)
-            price += (SwWide)frequencies[block] * model->problem->weights.load;
-    sw_linear_charge(&model->linear, SW_ONE, price * sw_reg_count(model->saved));
+    sw_linear_charge(&model->linear, SW_ONE, sw_forced_save_cost(model));
     for (SwClass cls = 0; cls < SW_CLASSES; cls++)
-        sw_linear_charge(&model->linear, model->extra_saves[cls], price);
+        sw_linear_charge(&model->linear, model->extra_saves[cls], sw_save_price(model->problem));
 }
 
 /* The model moves spill code between a block and its edges, which must not change its price. */
@@ -250,7 +292,7 @@ static void find_storable_constants(SwModel *model) {
     bool *marked = model->may_be_stored = SW_NEW(model->arena, bool, values->list.count);
     for (uint32_t value = 0; value < values->list.count; value++)
         marked[value] = !sw_is_constant(model, value) && sw_is_counted(model, value);
-    sw_mark_sources(model, marked);
+    sw_mark_sources(model->arena, values, model->form == SW_MODEL_STRICT, marked);
     for (uint32_t value = 0; value < values->list.count; value++)
         marked[value] &= sw_is_constant(model, value) && sw_is_defined(model->segments, value) &&
                          !sw_is_used(model->segments, value);
@@ -266,6 +308,10 @@ SwModelEnd sw_build_model(SwModel *model, uint32_t max_variables, SwError *error
     if (end != SW_MODEL_BUILT)
         return end;
     sw_choose_unknowns(model);
+    model->has_forced_edits = SW_NEW(model->arena, bool, model->values->list.count);
+    if (model->counts_forced_moves)
+        sw_linear_charge(&model->linear, SW_ONE,
+                         sw_find_forced_edits(model) * forced_weight(model));
     for (uint32_t value = 0; value < model->values->list.count; value++)
         if (sw_is_counted(model, value))
             constrain_value(model, value);

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t remat_def; /* for a constant, its first definition; else SW_NONE */
     SwClass cls;
     bool vector;
+    bool is_zero; /* a constant that can be stored from the zero register */
     bool live_in, live_out;
     /* It is undefined on some paths, and on the rest may be a constant or equal to another value.
      * It might then need no location of its own. */
@@ -34,14 +35,15 @@ typedef struct {
     uint32_t *first; /* by block, and one more. A block's live-in values come first */
     /* SW_NONE for a zero register, an undefined source, and both ends of a copy. */
     uint32_t *of_operand;
+    bool *is_cramped;            /* by operand: its narrow class lets it leave the register set */
     SW_VEC(SwLink) links;        /* by edge, and within an edge by `from` */
     uint32_t *first_link;        /* by edge, and one more */
     SwLists links_in, links_out; /* by value */
 } SwValues;
 
 /* `order` may be NULL. Fails if the blocks' live variables add up to more than `max_pairs`. */
-bool sw_find_values(SwArena *arena, const SwFunction *fn, const uint32_t *order, uint64_t max_pairs,
-                    SwValues *values);
+bool sw_find_values(SwArena *arena, const SwProblem *problem, const uint32_t *order,
+                    uint64_t max_pairs, SwValues *values);
 
 static inline const SwInst *sw_inst_at(const SwValues *values, uint32_t position) {
     return &values->fn->insts[values->order[position]];
@@ -49,6 +51,29 @@ static inline const SwInst *sw_inst_at(const SwValues *values, uint32_t position
 
 /* The end of the run of links that starts at `link` and shares its edge and its `from`. */
 uint32_t sw_fan_out_end(const SwValues *values, uint32_t link);
+
+static inline bool sw_is_known(const SwValues *values, uint32_t value, bool with_maybe_undef) {
+    return value != SW_NONE && (with_maybe_undef || !values->list.at[value].maybe_undef);
+}
+
+bool sw_has_cramped_operand(const SwValues *values);
+
+/* Whether a value is maybe undefined, or an operand cramped. A model that admits every allocation
+ * leaves those out, so its solutions cannot be built. */
+bool sw_leaves_something_out(const SwValues *values);
+
+/* Marks every value from which links lead to a marked one. */
+void sw_mark_sources(SwArena *arena, const SwValues *values, bool with_maybe_undef, bool *marked);
+
+/* Past this many slots for one value, the count is SW_ALL_SLOTS. Any limit is sound, and a small
+ * one keeps the models' coefficients small. */
+#define SW_MOST_COUNTED_SLOTS 64U
+#define SW_ALL_SLOTS (2 * SW_MAX_SLOTS + 1) /* the checker accepts no frame with more */
+
+/* By value: the most slots that can be of use to it, or to the values that it becomes. `uses_slot`
+ * tells which may need one for themselves, and is overwritten. */
+uint32_t *sw_find_most_slots(SwArena *arena, const SwValues *values, bool with_maybe_undef,
+                             bool *uses_slot);
 
 /* ---- The steps of sw_find_values ---- */
 

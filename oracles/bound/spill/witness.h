@@ -1,12 +1,11 @@
-/* Turns a solution of the model into an allocation, the witness that the bound can be met. Moves
- * are free, so any registers will do. The model does not see that two values may need one slot, or
- * that a copy between slots may find no free register; the allocation is then still correct, but
- * costs more than the solution. */
+/* Turns a solution of the model into an allocation, the witness that the bound can be met. Any
+ * registers will do, and it picks those that need few moves. The model does not see that two values
+ * may need one slot, or that a copy between slots may find no free register; the allocation is then
+ * still correct, but costs more than the solution. */
 #ifndef SW_BOUND_WITNESS_H
 #define SW_BOUND_WITNESS_H
 
-#include "core/frame/moves.h"
-#include "oracles/bound/model.h"
+#include "oracles/bound/spill/model.h"
 
 typedef struct {
     const SwModel *model; /* one that leaves out no value */
@@ -39,7 +38,14 @@ typedef struct {
 
 SwSlotIntervals sw_slot_intervals(SwArena *arena, SwSolution solution);
 
-/* ---- Registers (matching.c) ---- */
+/* Adds to the model's prices, for each slot that the solution takes over on an edge although it
+ * must be copied there, the price of that copy. Returns whether there is any. */
+bool sw_charge_slot_copies(SwModel *model, const uint32_t *solution);
+
+/* ---- Registers (homes.c, matching.c) ---- */
+
+/* By segment: a register for all of it, among `usable`; or SW_NO_REG. */
+SwReg *sw_choose_homes(SwArena *arena, SwSolution solution, SwRegSet usable);
 
 /* A request for one register. */
 typedef struct {
@@ -50,23 +56,5 @@ typedef struct {
 
 /* Gives each request a register of its own, with few moves. False if that cannot be done. */
 bool sw_match_regs(SwRegRequest *requests, uint32_t count);
-
-/* ---- Parallel copies (parallel_copy.c) ---- */
-
-/* Set the first five fields and zero the rest. */
-typedef struct {
-    const SwValues *values;
-    const SwSlotIntervals *intervals;
-    const SwReg *reg_of; /* by value: where it is now; SW_NO_REG if in no register */
-    SwRegSet usable;     /* the allocator's registers that need no further save */
-    SwMover mover;
-    SwPairs pending; /* value and destination */
-    SW_VEC(SwMove) onward;
-} SwParallelCopy;
-
-void sw_add_destination(SwParallelCopy *copy, uint32_t value, SwLoc to);
-
-/* Emits the pending copies as one. A register that is no destination may lose what it holds. */
-void sw_emit_parallel_copy(SwParallelCopy *copy, SwPoint point);
 
 #endif

@@ -1,4 +1,6 @@
-#include "oracles/bound/segments.h"
+#include "oracles/bound/values/segments.h"
+
+#include "core/ir/details.h"
 
 static SwLists find_refs(SwArena *arena, const SwValues *values) {
     uint32_t *latest = sw_new_ids(arena, values->list.count);
@@ -68,14 +70,35 @@ uint32_t sw_tied_result(const SwFunction *fn, const SwInst *inst, uint32_t sourc
     return SW_NONE;
 }
 
-static void add_read(SwRegDemand *demand, uint32_t value, SwReg reg, bool is_tied) {
-    const SwRead *known = sw_read_of(demand, value);
+SwRegSet sw_allowed_regs(const SwFunction *fn, const SwOperand *operand) {
+    const SwRegClass *narrow = sw_constraint(fn, operand)->narrow;
+    return narrow ? sw_regs_of_class(narrow) : sw_class_regs(sw_operand_class(fn, operand));
+}
+
+SwRegSet sw_forced_saves(const SwValues *values) {
+    const SwFunction *fn = values->fn;
+    const SwTarget *target = fn->program->target;
+    SwRegSet written = fn->moves_sp ? sw_reg_bit(target->frame_pointer) & target->callee_saved : 0;
+    for (uint32_t at = 0; at < fn->inst_count; at++) {
+        SwRegDemand demand;
+        sw_find_demand(values, &fn->insts[at], true, &demand);
+        written |= demand.overwritten | demand.fixed_reads;
+    }
+    return written & sw_checker_convention(fn).preserved;
+}
+
+static void add_read(const SwValues *values, const SwInst *inst, uint32_t source,
+                     SwRegDemand *demand) {
+    uint32_t operand = inst->first_operand + inst->def_count + source;
+    SwReg reg = values->fn->operands[operand].reg;
+    bool is_tied = sw_tied_result(values->fn, inst, source) != SW_NONE;
+    const SwRead *known = sw_read_of(demand, values->of_operand[operand]);
     SwRead *read = &demand->reads[known ? known - demand->reads : demand->read_count++];
     if (!known)
-        *read = (SwRead){.value = value};
+        *read = (SwRead){.value = values->of_operand[operand]};
     read->fixed |= sw_reg_bit(reg);
-    read->tied += is_tied;
-    read->anywhere |= reg == SW_NO_REG && !is_tied;
+    read->tied += is_tied && !values->is_cramped[operand];
+    read->anywhere |= reg == SW_NO_REG && !is_tied && !values->is_cramped[operand];
     demand->fixed_reads |= sw_reg_bit(reg);
 }
 
@@ -91,8 +114,7 @@ void sw_find_demand(const SwValues *values, const SwInst *inst, bool with_maybe_
             demand->fixed_early |= sw_reg_bit(sw_defs(fn, inst)[i].reg);
     for (uint32_t i = 0; i < inst->use_count; i++) {
         uint32_t value = values->of_operand[inst->first_operand + inst->def_count + i];
-        if (value != SW_NONE && (with_maybe_undef || !values->list.at[value].maybe_undef))
-            add_read(demand, value, sw_uses(fn, inst)[i].reg,
-                     sw_tied_result(fn, inst, i) != SW_NONE);
+        if (sw_is_known(values, value, with_maybe_undef))
+            add_read(values, inst, i, demand);
     }
 }

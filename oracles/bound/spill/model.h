@@ -23,35 +23,44 @@
  * and in several slots at once. It has no memory operands.
  *
  * The relaxed form admits every allocation, and so gives the bound. The strict form admits only
- * what witness.c can build. For most functions they are the same. */
+ * what witness.c can build. For most functions they are the same. The coarse form relaxes the
+ * relaxed one: of a value that might use any number of slots, it only says whether it has one. */
 #ifndef SW_BOUND_MODEL_H
 #define SW_BOUND_MODEL_H
 
-#include "oracles/bound/segments.h"
-#include "oracles/solver/linear.h"
+#include "oracles/bound/prices.h"
+#include "oracles/bound/values/segments.h"
 
 /* At most `capacity` of these choices are 1, plus one for each optional register that is saved. */
 typedef struct {
     uint32_t first, count; /* in `members` */
     int32_t capacity;
     SwClass cls;
+    uint32_t block;
     bool is_implied; /* by another constraint */
 } SwCapacityConstraint;
+
+typedef enum { SW_MODEL_RELAXED, SW_MODEL_COARSE, SW_MODEL_STRICT } SwModelForm;
 
 typedef struct {
     SwArena *arena;
     const SwProblem *problem;
     const SwValues *values;
     const SwValueSegments *segments;
-    bool is_strict;
-    SwRegSet saved;    /* the preserved registers that every allocation saves */
-    SwRegSet optional; /* the allocator's other preserved ones. No instruction names any */
+    const bool *is_seam; /* by edge: see seams.h */
+    SwModelForm form;
+    bool counts_forced_moves; /* and so bounds the total cost: see forced_moves.c */
+    SwRegSet saved;           /* the preserved registers that every allocation saves */
+    SwRegSet optional;        /* the allocator's other preserved ones. No instruction names any */
     /* By value: a constant that the block defines and does not use, and that flows into a variable
      * with other values. To store it, the block must keep a definition. */
     bool *may_be_stored;
     SW_VEC(SwCapacityConstraint) constraints;
     SwIds members;
     bool *is_barred; /* by segment: a vector's that crosses a call, which no register survives */
+    bool *has_forced_edits;   /* by value: in its web */
+    bool *may_use_any_slots;  /* by value: it may, or it takes over the count of one that may */
+    bool has_uncounted_slots; /* some value may */
     SwLinear linear;
     /* By choice, a 0-1 unknown. The first choices are r, by segment. The rest are by reference:
      * this definition of a constant that may be stored is kept. */
@@ -65,13 +74,16 @@ typedef enum { SW_MODEL_BUILT, SW_MODEL_TOO_LARGE, SW_MODEL_REFUSED } SwModelEnd
 /* Set the first five fields and zero the rest. `error` says why it was refused. */
 SwModelEnd sw_build_model(SwModel *model, uint32_t max_variables, SwError *error);
 
+/* For a model that was not refused. */
+SwWide sw_forced_save_cost(const SwModel *model);
+
 static inline uint32_t sw_keep_choice(const SwModel *model, uint32_t ref) {
     return model->segments->count + ref;
 }
 
 /* The relaxed form leaves out maybe-undefined values. */
 static inline bool sw_is_counted(const SwModel *model, uint32_t value) {
-    return value != SW_NONE && (model->is_strict || !model->values->list.at[value].maybe_undef);
+    return sw_is_known(model->values, value, model->form == SW_MODEL_STRICT);
 }
 
 static inline bool sw_is_constant(const SwModel *model, uint32_t value) {
@@ -89,11 +101,7 @@ void sw_choose_unknowns(SwModel *model);
 /* The link into a value whose block has one predecessor, if both ends are counted; else NULL. */
 const SwLink *sw_sole_link(const SwModel *model, uint32_t value);
 
-/* Marks every counted value from which links lead to a marked one. */
-void sw_mark_sources(const SwModel *model, bool *marked);
-
-/* The largest M: past this many slots for one value, the relaxed form drops the constraint. Any
- * limit is sound, and a small one keeps the coefficients small. */
-#define SW_MOST_COUNTED_SLOTS 64U
+/* Sets `has_forced_edits`, and returns how often those edits run. */
+SwWide sw_find_forced_edits(SwModel *model);
 
 #endif

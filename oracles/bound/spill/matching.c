@@ -1,6 +1,6 @@
 /* Bipartite matching of requests to registers, by augmenting paths. */
 #include "core/support/set.h"
-#include "oracles/bound/witness.h"
+#include "oracles/bound/spill/witness.h"
 
 typedef struct {
     SwRegRequest *owner[SW_REGS];

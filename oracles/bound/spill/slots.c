@@ -3,7 +3,7 @@
 #include "core/support/heap.h"
 #include "core/support/set.h"
 #include "core/support/union_find.h"
-#include "oracles/bound/witness.h"
+#include "oracles/bound/spill/witness.h"
 
 typedef struct {
     SwArena *arena;
@@ -231,4 +231,35 @@ SwSlotIntervals sw_slot_intervals(SwArena *arena, SwSolution solution) {
         if (slots.group[interval] == interval)
             choose_slot(&slots, interval, &busy);
     return slots.intervals;
+}
+
+static bool is_copied(const SwSlotIntervals *intervals, SwLink link) {
+    const SwSlotInterval *list = intervals->list.at;
+    uint32_t to = intervals->first[link.to];
+    bool has_slot = false;
+    if (!list || to == intervals->first[link.to + 1] || list[to].from)
+        return false;
+    for (uint32_t i = intervals->first[link.from]; i < intervals->first[link.from + 1]; i++) {
+        if (list[i].until == SW_NONE && list[i].slot == list[to].slot)
+            return false;
+        has_slot |= list[i].until == SW_NONE;
+    }
+    return has_slot;
+}
+
+bool sw_charge_slot_copies(SwModel *model, const uint32_t *solution) {
+    SW_SCRATCH(scratch, model->arena);
+    const SwProblem *problem = model->problem;
+    SwSlotIntervals intervals = sw_slot_intervals(scratch, (SwSolution){model, solution});
+    bool has_copies = false;
+    for (uint32_t i = 0; i < model->values->links.count; i++) {
+        SwLink link = model->values->links.at[i];
+        if (link.from == SW_NONE || !is_copied(&intervals, link))
+            continue;
+        has_copies = true;
+        sw_linear_charge(
+            &model->linear, model->slots_in[link.to],
+            sw_edit_price(problem, problem->weights.store, problem->frequencies.edges[link.edge]));
+    }
+    return has_copies && !model->linear.overflowed;
 }

@@ -1,0 +1,26 @@
+/* The spill model places the spill code of a value that passes through a block on the block's
+ * edges, which costs the same while flow is conserved. A price on size ends that: one reload before
+ * a branch is cheaper than one after each arm. So each block that joins paths gets an empty block
+ * before it, and each that branches gets one for its terminator. The new edges, or seams, have the
+ * block's frequency, and their edits are the block's. */
+#ifndef SW_BOUND_SPILL_SEAMS_H
+#define SW_BOUND_SPILL_SEAMS_H
+
+#include "core/support/arena.h"
+
+typedef struct {
+    SwProblem problem;     /* its operands are the source's */
+    const uint32_t *order; /* of its instructions; may be NULL */
+    bool *is_seam;         /* by edge: it leads to a terminator's own block */
+    const SwFunction *source;
+    /* By point, and so by instruction: that of the source. NULL if the function is the source. */
+    SwPoint *origin;
+} SwSeams;
+
+/* With no price on size, the problem stays as it is. `order` may be NULL. */
+SwSeams sw_open_seams(SwArena *arena, const SwProblem *problem, const uint32_t *order);
+
+/* The same allocation, of the source. */
+SwAllocation *sw_close_seams(SwArena *arena, const SwSeams *seams, SwAllocation *allocation);
+
+#endif

@@ -1,0 +1,178 @@
+/* Solves the relaxed model for the bound, and builds its solutions. A large one is first solved
+ * roughly. If no solution costs what the model says, the strict model is solved for a better
+ * allocation. */
+#include "oracles/bound/spill/search.h"
+
+#include "core/ir/narrow.h"
+#include "oracles/bound/spill/seams.h"
+#include "oracles/bound/spill/witness.h"
+
+/* The most that the rough solution may take, of the time that is left. */
+#define STRICT_ROUNDS 6
+#define ROUGH_SHARE 0.95
+
+typedef struct {
+    SwBoundJob *job;
+    double deadline;
+    SwSeams seams;
+    SwValues values;
+    SwValueSegments segments;
+    SwModel model;
+    int64_t last_tried; /* the cost of the last solution that was built */
+    uint64_t lower;     /* of the relaxed model */
+    uint64_t cheapest;  /* the least spill cost of the allocations built */
+    SwShortfall shortfall;
+    bool counts_forced_moves, wants_allocation;
+    bool can_build; /* from the model's solutions */
+} SpillSearch;
+
+static bool is_finished(const SpillSearch *search) {
+    return sw_job_is_finished(search->job) || search->cheapest <= search->lower;
+}
+
+static bool goes_on(const SpillSearch *search) {
+    return !is_finished(search) && sw_cpu_seconds() < search->deadline;
+}
+
+static void try_solution(SpillSearch *search, const uint32_t *solution) {
+    SW_SCRATCH(scratch, search->job->arena);
+    SwAllocation *allocation = sw_build_witness(scratch, (SwSolution){&search->model, solution});
+    if (allocation)
+        allocation = sw_close_seams(scratch, &search->seams, allocation);
+    uint64_t cost = sw_job_offer(search->job, allocation).spill_cost;
+    search->cheapest = SW_MIN(search->cheapest, cost);
+}
+
+static bool on_answer(void *context, const SwAnswer *answer) {
+    SpillSearch *search = context;
+    if (search->model.form != SW_MODEL_STRICT) {
+        search->lower = SW_MAX(search->lower, (uint64_t)SW_MAX(answer->lower, 0));
+        sw_job_raise(search->job, answer);
+    }
+    if (search->can_build && answer->cost < search->last_tried && !is_finished(search)) {
+        search->last_tried = answer->cost;
+        try_solution(search, answer->solution);
+    }
+    return !is_finished(search);
+}
+
+static bool analyse(SpillSearch *search, const SwProblem *problem) {
+    SwBoundJob *job = search->job;
+    search->seams = sw_open_seams(job->arena, problem, job->settings->order);
+    search->shortfall = SW_SHORT_TOO_LARGE;
+    if (!sw_job_find_values(job, &search->seams.problem, search->seams.order, &search->values))
+        return false;
+    search->segments = sw_find_segments(job->arena, &search->values);
+    return true;
+}
+
+/* What no allocation can avoid is reported first, in case nothing more is proved. */
+static void report_size(const SpillSearch *search) {
+    SwBoundJob *job = search->job;
+    job->progress.variables = search->model.linear.columns.count;
+    job->progress.constraints = search->model.linear.rows.count;
+    int64_t saves = (int64_t)SW_MIN(sw_forced_save_cost(&search->model), SW_MAX_PRICE);
+    sw_job_raise(job, &(SwAnswer){.lower = saves, .certified = saves});
+}
+
+static bool build_model(SpillSearch *search, SwModelForm form) {
+    SwBoundJob *job = search->job;
+    search->model = (SwModel){.arena = job->arena,
+                              .problem = &search->seams.problem,
+                              .values = &search->values,
+                              .segments = &search->segments,
+                              .is_seam = search->seams.is_seam,
+                              .form = form,
+                              .counts_forced_moves = search->counts_forced_moves};
+    SwError error;
+    SwModelEnd end = sw_build_model(&search->model, job->max_variables, &error);
+    if (form != SW_MODEL_STRICT && end == SW_MODEL_REFUSED)
+        job->progress.error = error;
+    else if (form != SW_MODEL_STRICT)
+        report_size(search);
+    search->can_build = search->wants_allocation &&
+                        (form == SW_MODEL_STRICT || !sw_leaves_something_out(&search->values));
+    search->shortfall = end == SW_MODEL_BUILT       ? SW_SHORT_TOO_COSTLY
+                        : end == SW_MODEL_TOO_LARGE ? SW_SHORT_TOO_LARGE
+                                                    : SW_SHORT_OF_WITNESS;
+    return end == SW_MODEL_BUILT && !search->model.linear.overflowed;
+}
+
+static SwSearch search_until(SpillSearch *search, double deadline) {
+    search->last_tried = INT64_MAX;
+    return (SwSearch){.arena = search->job->arena,
+                      .linear = &search->model.linear,
+                      .deadline = deadline,
+                      .listener = on_answer,
+                      .context = search};
+}
+
+/* Returns whether the model's optimum is known. */
+static bool search_model(SpillSearch *search) {
+    SwSearch exact = search_until(search, search->deadline);
+    return sw_job_search(search->job, &exact);
+}
+
+static void search_roughly(SpillSearch *search) {
+    double now = sw_cpu_seconds();
+    SwSearch rough = search_until(search, now + ROUGH_SHARE * (search->deadline - now));
+    rough.max_nodes = search->job->settings->max_nodes;
+    sw_search_by_gradient(&rough, search->can_build);
+}
+
+/* Narrow operands are fixed to one register. A solution that needs copies between slots has their
+ * price added, and the search is repeated. */
+static void search_strictly(SpillSearch *search) {
+    const SwProblem *problem = search->job->problem;
+    SwProblem fixed;
+    if (!sw_fix_narrow_operands(search->job->arena, problem, &fixed, &(SwError){0}) ||
+        (fixed.function != problem->function && !analyse(search, &fixed)) ||
+        !build_model(search, SW_MODEL_STRICT))
+        return;
+    if (sw_job_is_large(search->job, &search->model.linear))
+        search_roughly(search);
+    for (int i = 0; i < STRICT_ROUNDS && goes_on(search); i++) {
+        SwSearch exact = search_until(search, search->deadline);
+        sw_job_search(search->job, &exact);
+        if (!exact.answer.solution || search->cheapest <= (uint64_t)exact.answer.cost ||
+            !sw_charge_slot_copies(&search->model, exact.answer.solution))
+            return;
+    }
+}
+
+/* The total cost is bounded only roughly by this model, so it is not worth solving a large one
+ * exactly for that. */
+static SwShortfall run(SpillSearch *search) {
+    if (!analyse(search, search->job->problem) || !build_model(search, SW_MODEL_RELAXED))
+        return search->shortfall;
+    if (sw_job_is_large(search->job, &search->model.linear)) {
+        SwModel exact = search->model;
+        if (!exact.has_uncounted_slots || build_model(search, SW_MODEL_COARSE))
+            search_roughly(search);
+        if (search->job->settings->objective == SW_OBJECTIVE_TOTAL &&
+            (search->cheapest < UINT64_MAX || !search->wants_allocation))
+            return SW_SHORT_UNASKED;
+        search->model = exact;
+    }
+    bool is_closed = goes_on(search) && search_model(search);
+    if (search->wants_allocation && goes_on(search))
+        search_strictly(search);
+    if (sw_cpu_seconds() >= search->deadline)
+        return SW_SHORT_OF_TIME;
+    if (!is_closed)
+        return SW_SHORT_OF_PROOF;
+    return search->wants_allocation ? SW_SHORT_OF_WITNESS : SW_SHORT_UNASKED;
+}
+
+SwShortfall sw_search_spills(SwBoundJob *job, double deadline) {
+    return run(&(SpillSearch){.job = job,
+                              .deadline = deadline,
+                              .wants_allocation = !job->settings->lower_only,
+                              .cheapest = UINT64_MAX});
+}
+
+SwShortfall sw_search_forced_moves(SwBoundJob *job, double deadline) {
+    SwShortfall shortfall = run(&(SpillSearch){
+        .job = job, .deadline = deadline, .counts_forced_moves = true, .cheapest = UINT64_MAX});
+    return shortfall == SW_SHORT_UNASKED ? SW_SHORT_OF_MOVES : shortfall;
+}
