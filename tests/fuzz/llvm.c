@@ -134,6 +134,12 @@ Test(llvm_search, a_slot_that_may_be_undefined_is_refused_and_not_called_wrong) 
     expect_refusal(SPILLWAY("verify", "--llvm=22", sides[0], sides[1]), "value is undefined");
 }
 
+Test(llvm_search, doubt_about_several_setjmps_is_a_refusal) {
+    expect_refusal(
+        SPILLWAY("check", "--llvm=22", "--allocator=llvm-greedy", (LLVM_DATA "several_setjmps.ll")),
+        "each setjmp alone");
+}
+
 /* ---- Reports ---- */
 
 static uint32_t count_lines(const char *text) {
@@ -280,14 +286,18 @@ static int status_when_run(const char *path, const char *level) {
     const char *text = test_read(path);
     const char *triple = strstr(text, "triple = \"") + strlen("triple = \"");
     const char *arch = sw_copy_text(test_arena(), triple, strcspn(triple, "-"));
+    bool is_riscv = !strcmp(arch, "riscv64");
     const char *object = test_path("case.o");
     const char *program = test_path("case");
-    assert_status(
-        RUN("llc-22", level, "-relocation-model=pic", "-filetype=obj", path, "-o", object), 0);
+    assert_status(RUN("llc-22", level, "-relocation-model=pic", "-filetype=obj", path, "-o", object,
+                      is_riscv ? "-target-abi=lp64d" : NULL, "-mattr=+m,+f,+d"),
+                  0);
     assert_status(
         RUN(sw_format(test_arena(), "%s-linux-gnu-g++", arch), "-static", object, "-o", program),
         0);
-    return RUN(sw_format(test_arena(), "qemu-%s", arch), program).status;
+    return RUN(sw_format(test_arena(), "qemu-%s", arch), "-cpu",
+               is_riscv ? "rv64,v=true,vext_spec=v1.0" : "max", program)
+        .status;
 }
 
 Test(llvm_campaign, the_miscompiles_go_wrong_when_they_run) {

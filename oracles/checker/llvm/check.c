@@ -70,6 +70,33 @@ static bool has_dropped_spill(const SwLlvmCode *code) {
     return false;
 }
 
+/* The paths include jumps to a setjmp that has not run. With one setjmp those do no harm, but with
+ * several, one may spoil what another needs. */
+static bool needs_two_setjmps(SwDecoder how) {
+    const SwLlvmCode *code = &how.stage->before;
+    uint32_t count = 0;
+    for (const SwProbeInst *inst = code->insts; inst < code->insts + code->head->inst_count;
+         inst++) {
+        how.only_setjmp = inst;
+        if (!(inst->traits & SW_PROBE_RETURNS_TWICE))
+            continue;
+        if (!check(how, &(uint32_t){0}, &(SwError){0}))
+            return false;
+        count++;
+    }
+    return count > 1;
+}
+
+static void refuse_if_in_doubt(SwDecoder how, SwError *error) {
+    how.with_marks = true;
+    if (how.stage->pass == SW_PROBE_SLOT_COLORING && !strcmp(error->rule, "value") &&
+        has_dropped_spill(&how.stage->before))
+        sw_refuse(error, 0, "a slot is overwritten, and may be the one whose value is undefined");
+    else if (needs_two_setjmps(how))
+        sw_refuse(error, 0,
+                  "it is right for each setjmp alone, and jumps to several are not modelled");
+}
+
 bool sw_check_llvm_stage(SwArena *arena, const SwLlvmDump *dump, const SwLlvmStage *stage,
                          const SwProbeInst **culprit, SwError *error) {
     SwDecoder how = {.arena = arena, .dump = dump, .stage = stage, .with_marks = true};
@@ -92,9 +119,8 @@ bool sw_check_llvm_stage(SwArena *arena, const SwLlvmDump *dump, const SwLlvmSta
         *error = unmarked;
         at = unmarked_at;
     }
-    if (stage->pass == SW_PROBE_SLOT_COLORING && error->status == SW_FINDING &&
-        !strcmp(error->rule, "value") && has_dropped_spill(&stage->before))
-        sw_refuse(error, 0, "a slot is overwritten, and may be the one whose value is undefined");
+    if (error->status == SW_FINDING)
+        refuse_if_in_doubt(how, error);
     *culprit = at == SW_NONE ? NULL : &stage->after.insts[at];
     return false;
 }

@@ -93,12 +93,14 @@ static Setjmp survey_setjmp(const Walk *walk, uint32_t number, uint32_t at) {
 /* Before allocation it is not known which values will be in slots. */
 static void survey_setjmps(Walk *walk) {
     const SwLlvmCode *code = walk->source;
+    const SwProbeInst *only = walk->decoder->only_setjmp;
     if (walk->decoder->stage->pass == SW_PROBE_COALESCER)
         return;
     for (uint32_t number = 0; number < code->head->block_count; number++)
         for (uint32_t at = code->blocks[number].first_inst; at < block_end(&code->blocks[number]);
              at++)
-            if (code->insts[at].traits & SW_PROBE_RETURNS_TWICE)
+            if ((code->insts[at].traits & SW_PROBE_RETURNS_TWICE) &&
+                (!only || only == &code->insts[at]))
                 SW_PUSH(walk->decoder->arena, walk->setjmps, survey_setjmp(walk, number, at));
     /* By way of one call's second return, the code after it can run after any other. */
     for (uint32_t i = 0; i < walk->setjmps.count; i++)
@@ -152,25 +154,12 @@ static void leave_by_longjmp(Walk *walk, uint32_t at) {
     }
 }
 
-/* A jump back to one setjmp abandons those that ran after it. */
-static void abandon(const Walk *walk, const Setjmp *setjmp) {
-    for (uint32_t id = 0; id < walk->source->head->value_count; id++)
-        if (setjmp->saved_at[id] < CHANGED)
-            sw_step_on(walk->decoder, SW_STEP_UNDEFINE,
-                       sw_run_of(setjmp->saved_at[id], walk->source->values[id].bytes), 0);
-}
-
 static void return_again(const Walk *walk, const Setjmp *setjmp) {
     SwTrace *trace = &walk->decoder->trace;
     for (uint32_t i = 0; i < setjmp->edges.count; i++)
         trace->edges.at[setjmp->edges.at[i]].to = trace->blocks.count;
     sw_trace_block(trace);
     save_or_restore(walk, setjmp, false);
-    for (const Setjmp *other = walk->setjmps.at; other < walk->setjmps.at + walk->setjmps.count;
-         other++)
-        if (may_follow(setjmp, other->block, other->at) &&
-            !may_follow(other, setjmp->block, setjmp->at))
-            abandon(walk, other);
     sw_trace_edge(trace, setjmp->continuation);
 }
 

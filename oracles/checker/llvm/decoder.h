@@ -64,6 +64,7 @@ typedef struct {
     uint32_t culprit; /* an instruction of the result, or SW_NONE */
     bool float_all;   /* every instruction that LLVM may rematerialise */
     bool with_marks;
+    const SwProbeInst *only_setjmp; /* of the source, that may return twice; NULL for all */
     SwSide source, result;
     SwTrace trace;
 

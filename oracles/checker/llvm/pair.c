@@ -42,6 +42,11 @@ static bool has_form(const SwDecoder *decoder, uint32_t source_at, uint32_t shap
     return decoder->source.code.insts[source_at].shape == shape;
 }
 
+/* A volatile load may have the shape of another instruction with a load folded into it. */
+static bool is_lookalike(const SwDecoder *decoder, const SwProbeInst *was, const SwProbeInst *is) {
+    return decoder->float_all && was->shape != is->shape && is_pure(was) && !is_pure(is);
+}
+
 /* Which of two instructions that differ is likelier to have been added or deleted; or NULL. */
 static const SwProbeInst *suspect(const SwProbeInst *was, const SwProbeInst *is) {
     if (is_remat(is))
@@ -80,7 +85,8 @@ static bool pair_block(Pairing *pairing) {
         const SwProbeInst *is = next_anchor(pairing, result, &at, decoder->anchor_of);
         if (!was && !is)
             return true;
-        if (was && is && has_form(decoder, source_at, is->shape)) {
+        if (was && is && has_form(decoder, source_at, is->shape) &&
+            !is_lookalike(decoder, was, is)) {
             decoder->anchor_of[at] = source_at;
             decoder->partner[source_at++] = at++;
             continue;

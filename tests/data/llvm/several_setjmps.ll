@@ -1,5 +1,4 @@
 ; The first setjmp is not on every path, and a later one needs a slot.
-; replay: spillway check FILE --llvm 22 --allocator llvm-greedy
 target triple = "x86_64-linux-gnu"
 define i8 @f(ptr %base, i8 %a74, ptr %a77, i64 %v55, i8 %v75, i8 %v56221) {
 b0:
