@@ -21,10 +21,19 @@ COVERAGE := -fprofile-instr-generate -fcoverage-mapping -fcoverage-compilation-d
 
 # The tests and libFuzzer share one build: the counters do no harm where nothing reads them.
 $(call objects,sanitized,$(GUIDING_SOURCES)): SANITIZE += $(HOOKS) $(GUIDANCE)
-$(call objects,sanitized,core/support/fault.c core/target/target.c fuzz/faults.c): SANITIZE += $(HOOKS)
+HOOKED_SOURCES := core/support/fault.c core/target/target.c fuzz/faults.c
+$(call objects,sanitized,$(HOOKED_SOURCES)): SANITIZE += $(HOOKS)
 $(eval $(call variant,afl,AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 $$(AFL_CC) $$(SANITIZE) $$(HOOKS)))
+$(eval $(call variant,fast,$$(CC) $$(CFLAGS) $$(HOOKS)))
 $(eval $(call variant,coverage,$$(CC) $$(COVERAGE)))
 $(eval $(call variant,oss-fuzz,$$(CC) $$(CFLAGS) $$(HOOKS)))
+
+# libFuzzer searches the allocators in the release build, with counters in them alone, and the hooks.
+ALLOCATING_SOURCES := $(filter core/alloc/% core/analysis/% core/frame/%,$(GUIDING_SOURCES))
+$(call objects,fast,$(ALLOCATING_SOURCES)): HOOKS += $(GUIDANCE)
+# It takes LeakSanitizer's malloc. With glibc's, an overrun can leave the crash handler deadlocked.
+FAST_LINK := -fsanitize=fuzzer,leak
+FAST_OBJECTS := $(call objects,fast,$(ALLOCATING_SOURCES) core/ir/ir.c $(HOOKED_SOURCES))
 
 # An AFL++ compiler adds macros of its own, and OSS-Fuzz's has warnings that ours lacks.
 build/obj/afl/%.o build/obj/oss-fuzz/%.o: WARNINGS :=
@@ -42,26 +51,30 @@ LINKED_HARNESSES := $(filter-out gap llvm,$(HARNESSES))
 HARNESS_LINKS := $(foreach engine,libfuzzer afl,$(LINKED_HARNESSES:%=$(engine)/%))
 SEEDS := $(wildcard corpus/seeds/*/*)
 
-# $(call harness-tools,FOLDER,MORE OBJECTS,LINKER FLAGS): the programs that a campaign runs.
+# $(call harness-tools,FOLDER,MORE SOURCES,LINKER FLAGS): the programs that a campaign runs.
 # An engine has one program, and each harness is a link to it.
 define harness-tools
 $(LINKED_HARNESSES:%=$(1)/libfuzzer/%): $(1)/libfuzzer/harness
 $(LINKED_HARNESSES:%=$(1)/afl/%): $(1)/afl/harness
 $(HARNESS_LINKS:%=$(1)/%):
 	@ln -sf harness $$@
-$(1)/libfuzzer/harness: $$(ENTRY) $(2) $$(call harness-objects,sanitized)
+$(1)/libfuzzer/harness: $$(ENTRY) $(call objects,sanitized,$(2)) $$(call harness-objects,sanitized)
 	@mkdir -p $$(@D)
 	@$$(CC) $$(SANITIZE) -fsanitize=fuzzer $(3) $$^ $$(LIBS) -o $$@
-$(1)/afl/harness: $$(ENTRY) build/obj/sanitized/fuzz/engine/afl_counters.o $(2) \
+$(1)/afl/harness: $$(ENTRY) build/obj/sanitized/fuzz/engine/afl_counters.o $(call objects,sanitized,$(2)) \
             $$(call objects,afl,$$(GUIDING_SOURCES)) $$(call harness-objects,sanitized)
 	@mkdir -p $$(@D)
 	@AFL_QUIET=1 $$(AFL_CC) $$(SANITIZE) -fsanitize=fuzzer $(3) $$^ $$(LIBS) -o $$@
 $(1)/afl/mutator.so: $$(call objects,release,fuzz/engine/afl_mutator.c) $$(call harness-objects,release)
 	@mkdir -p $$(@D)
 	@$$(CC) $$(CFLAGS) $$(LDFLAGS) -shared -Wl,-z,defs $$^ $$(LIBS) -o $$@
-$(1)/replay: build/obj/sanitized/fuzz/engine/replay.o $(2) $$(call harness-objects,sanitized)
+$(1)/replay: build/obj/sanitized/fuzz/engine/replay.o $(call objects,sanitized,$(2)) $$(call harness-objects,sanitized)
 	@mkdir -p $$(@D)
 	@$$(CC) $$(SANITIZE) $(3) $$^ $$(LIBS) -o $$@
+$(1)/fast/allocators: $(call objects,release,fuzz/engine/entry.c $(2)) $$(FAST_OBJECTS) \
+            $$(filter-out %/faults.o,$$(call harness-objects,release))
+	@mkdir -p $$(@D)
+	@$$(CC) $$(LDFLAGS) $$(FAST_LINK) $(3) $$^ $$(LIBS) -o $$@
 endef
 $(eval $(call harness-tools,build/fuzz))
 
@@ -96,7 +109,7 @@ build/fuzz/replay-coverage: $(call objects,coverage,$(GUIDING_SOURCES)) \
 build/fuzz/seeds/%: corpus/seeds/%
 	@install -D -m 644 $< $@
 
-FUZZ_PROGRAMS := ask replay replay-coverage afl/mutator.so \
+FUZZ_PROGRAMS := ask replay replay-coverage afl/mutator.so fast/allocators \
                  $(foreach engine,libfuzzer afl,$(engine)/harness $(engine)/gap $(engine)/llvm)
 
 .PHONY: fuzzers install-fuzzers kill-matrix
@@ -149,8 +162,9 @@ test-needs: oss-fuzz-sample
 # For the tests: the same programs, with parts that fail in whichever way a test asks.
 WRAPPED := sw_check sw_evaluate_allocate sw_dimacs_write sw_mover_flush sw_print
 $(eval $(call harness-tools,build/fuzz-sabotaged,\
-    $(call objects,sanitized,tests/data/fuzz/wrap.c tests/fuzz/sabotage.c),$(WRAPPED:%=-Xlinker --wrap=%)))
-test-needs: $(addprefix build/fuzz-sabotaged/,replay $(addprefix libfuzzer/,allocators checker dimacs moves parser))
+    tests/data/fuzz/wrap.c tests/fuzz/sabotage.c,$(WRAPPED:%=-Xlinker --wrap=%)))
+test-needs: $(addprefix build/fuzz-sabotaged/,replay fast/allocators \
+    $(addprefix libfuzzer/,allocators checker dimacs moves parser))
 
 build/bench/fuzz: | build/bench/fuzz-sanitized
 build/bench/fuzz-sanitized: build/obj/sanitized/tests/bench/fuzz.o $(call harness-objects,sanitized)

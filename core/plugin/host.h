@@ -36,6 +36,7 @@ struct Plugin {
     const char *path;
     const SwPluginOption *settings; /* ending with a null key */
     const SwPlugin *loaded;         /* under an engine */
+    bool is_sanitized;
     /* A program */
     const char **argv;
     bool persistent;

@@ -286,6 +286,7 @@ static bool open_apart(Plugin *plugin, SwArena *arena, SwError *error) {
     plugin->allocate = allocate_apart;
     if (pay_visit(&visit, &failure) || (failure.status == SW_BAD_INPUT && failure.rule)) {
         plugin->terms = visit.outcome.terms;
+        plugin->is_sanitized = failure.status != SW_OK;
         return true;
     }
     return sw_refuse(error, 0, "cannot be loaded: %s", failure.message);

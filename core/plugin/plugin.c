@@ -12,17 +12,17 @@
  */
 #define GRACE_SECONDS 0.25
 
-static bool is_program(const char *name) {
+bool sw_plugin_is_program(const char *name) {
     return !g_ascii_strncasecmp(name, EXEC_PREFIX, strlen(EXEC_PREFIX));
 }
 
 bool sw_plugin_is_named(const char *name) {
-    return is_program(name) || strchr(name, '/') || g_str_has_suffix(name, ".so") ||
+    return sw_plugin_is_program(name) || strchr(name, '/') || g_str_has_suffix(name, ".so") ||
            strstr(name, ".so:");
 }
 
 static size_t name_length(const char *names) {
-    bool has_quoting = is_program(names);
+    bool has_quoting = sw_plugin_is_program(names);
     char quote = '\0';
     size_t at = 0;
     for (; names[at] && (quote || names[at] != ','); at++) {
@@ -80,14 +80,19 @@ const SwAllocator *sw_plugin_open(SwArena *arena, const char *name, const SwPlug
     plugin->allocator = (SwAllocator){sw_format(arena, "%s", name), allocate, plugin};
     plugin->options = *options;
     plugin->options.hang_seconds += GRACE_SECONDS;
-    if (is_program(name) ? sw_plugin_open_program(plugin, arena, name + strlen(EXEC_PREFIX), error)
-                         : sw_plugin_open_library(plugin, arena, name, error))
+    if (sw_plugin_is_program(name)
+            ? sw_plugin_open_program(plugin, arena, name + strlen(EXEC_PREFIX), error)
+            : sw_plugin_open_library(plugin, arena, name, error))
         return &plugin->allocator;
     sw_error_within(error, "%s", name);
     return NULL;
 }
 
 bool sw_is_plugin(const SwAllocator *allocator) { return allocator->allocate == allocate; }
+
+bool sw_plugin_is_sanitized(const SwAllocator *allocator) {
+    return sw_is_plugin(allocator) && ((const Plugin *)allocator->settings)->is_sanitized;
+}
 
 double sw_plugin_hang_seconds(const SwAllocator *allocator) {
     return ((const Plugin *)allocator->settings)->options.hang_seconds - GRACE_SECONDS;

@@ -22,6 +22,7 @@ typedef struct {
 
 /* Whether `name` is a path, perhaps with ":key=value" options, or "exec:COMMAND". */
 bool sw_plugin_is_named(const char *name);
+bool sw_plugin_is_program(const char *name);
 
 /* The names in NAME[,NAME], ending with NULL. A comma within quotes divides nothing. */
 const char **sw_split_allocator_names(SwArena *arena, const char *names);
@@ -36,6 +37,9 @@ const SwAllocator *sw_plugin_open(SwArena *arena, const char *name, const SwPlug
 const char *sw_shell_word(SwArena *arena, const char *word);
 
 bool sw_is_plugin(const SwAllocator *allocator);
+
+/* Whether it is a library that only a process with the sanitizers can load. */
+bool sw_plugin_is_sanitized(const SwAllocator *allocator);
 
 /* Of a plug-in: the limit that it was opened with. */
 double sw_plugin_hang_seconds(const SwAllocator *allocator);

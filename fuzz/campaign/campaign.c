@@ -56,6 +56,11 @@ static bool watch(Campaign *campaign, Task task, const SwGroup *jobs, uint32_t c
             }
         if (pause_and_report(campaign) && task == TASK_FUZZ && !can_write(campaign))
             return false;
+        bool failed = false;
+        if (task == TASK_FUZZ && !tend_recheck(campaign, &failed))
+            return false;
+        if (failed)
+            break;
     }
     return true;
 }
@@ -76,6 +81,7 @@ bool run_round(Campaign *campaign, Task task, bool *clean) {
     well = well && watch(campaign, task, jobs, count, &ended);
     for (uint32_t job = 0; job < count; job++)
         stop_process(&jobs[job]);
+    stop_recheck(campaign);
     uint32_t failures = 0;
     if (!well || !collect(campaign, &failures) || (task == TASK_FUZZ && !can_write(campaign)))
         return false;
@@ -176,8 +182,11 @@ bool campaign_begin(Campaign *campaign) {
 static bool tidy_up(Campaign *campaign) {
     const CampaignOptions *options = campaign->options;
     bool hunts = options->hunt.allocators;
-    if (has_enough(campaign) || (!options->dir && !hunts))
+    if (has_enough(campaign))
         return true;
+    /* Pruning runs every input under the sanitizers too. */
+    if (!options->dir && !hunts)
+        return *options->stop || finish_recheck(campaign);
     *options->stop = false;
     if (hunts && !harvest_gaps(campaign))
         return false;

@@ -14,6 +14,13 @@ typedef enum { ENGINE_LIBFUZZER, ENGINE_AFL, ENGINE_COUNT } Engine;
 
 extern const char *const engine_names[ENGINE_COUNT];
 
+/* Which of the cases of libFuzzer's search for wrong allocations run under the sanitizers. */
+typedef enum {
+    SANITIZE_KEPT,
+    SANITIZE_ALL, /* some library cannot be loaded without them */
+    SANITIZE_NONE /* every allocator is a program, which they cannot see into */
+} Sanitizing;
+
 typedef struct {
     Finding finding;
     const char *path, *replay; /* the saved case, and the command that shows it again */
@@ -67,6 +74,7 @@ typedef struct {
     bool keep_going;
     bool no_seeds; /* leave out the built-in ones */
     bool no_coverage;
+    Sanitizing sanitizing;
     SW_VEC(Bytes) seeds;
     const char *allocators;   /* as ENV_ALLOCATORS has them, or NULL */
     const char *target;       /* as ENV_TARGET has it, or NULL */

@@ -11,6 +11,16 @@
 #include <glib.h>
 #include <string.h>
 
+static Sanitizing sanitizing_for(const SwAllocators *chosen) {
+    bool all_programs = true;
+    for (uint32_t i = 0; i < chosen->count; i++) {
+        if (sw_plugin_is_sanitized(chosen->at[i]))
+            return SANITIZE_ALL;
+        all_programs &= sw_plugin_is_program(chosen->at[i]->name);
+    }
+    return all_programs ? SANITIZE_NONE : SANITIZE_KEPT;
+}
+
 bool name_allocators(SwArena *arena, const SwSettings *settings, CampaignOptions *campaign,
                      SwError *error) {
     campaign->target = settings->target;
@@ -26,6 +36,7 @@ bool name_allocators(SwArena *arena, const SwSettings *settings, CampaignOptions
     SwAllocators chosen;
     if (!sw_choose_runnable_allocators(arena, settings, &chosen, error))
         return false;
+    campaign->sanitizing = sanitizing_for(&chosen);
     SwText names = sw_text_new(arena);
     for (uint32_t i = 0; i < chosen.count; i++)
         sw_text_printf(&names, "%s%s", i ? "," : "",

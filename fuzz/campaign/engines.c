@@ -68,32 +68,46 @@ SW_PRINTF(2) static void add(GStrvBuilder *argv, const char *format, ...) {
     g_strv_builder_add(argv, text);
 }
 
+/* The mutator of programs shares out the allocators' time itself. There, libFuzzer's own schedule
+ * and its hunt for shorter inputs cost more than they find. */
+void add_libfuzzer_options(GStrvBuilder *argv, const CampaignOptions *options, uint32_t seed) {
+    g_strv_builder_add_many(argv, "-artifact_prefix=inbox/", "-print_funcs=0", NULL);
+    add(argv, "-timeout=%.0f", ceil(options->hang_seconds));
+    add(argv, "-rss_limit_mb=%d", ENGINE_MEMORY_MIB);
+    add(argv, "-max_len=%zu", harness_input_limit(options->harness));
+    add(argv, "-seed=%u", seed);
+    if (options->harness->judge == judge_allocators)
+        g_strv_builder_add_many(argv, "-entropic=0", "-reduce_inputs=0", "-mutate_depth=2", NULL);
+    else
+        add(argv, "-entropic_scale_per_exec_time=1");
+}
+
 /* Paths are relative to the campaign's home, since a merge passes them on through a shell. */
 static void libfuzzer_command(const Campaign *campaign, GStrvBuilder *argv, Task task,
                               uint32_t seed) {
-    add(argv, TOOLS "/libfuzzer/%s", campaign->options->harness->name);
-    add(argv, "-artifact_prefix=inbox/");
-    add(argv, "-timeout=%.0f", ceil(campaign->options->hang_seconds));
-    add(argv, "-rss_limit_mb=%d", ENGINE_MEMORY_MIB);
-    add(argv, "-max_len=%d", MAX_INPUT_BYTES);
-    add(argv, "-seed=%u", seed);
-    g_strv_builder_add_many(argv, "-entropic_scale_per_exec_time=1", "-print_funcs=0", NULL);
-    if (task == TASK_SCREEN)
+    const CampaignOptions *options = campaign->options;
+    add(argv, TOOLS "/%s/%s", runs_unsanitized(options, task) ? "fast" : "libfuzzer",
+        options->harness->name);
+    add_libfuzzer_options(argv, options, seed);
+    if (task == TASK_SCREEN || task == TASK_RECHECK)
         add(argv, "-runs=0");
     if (task == TASK_MERGE)
         g_strv_builder_add_many(argv, "-merge=1", "-merge_control_file=work/merge", "work/merged",
                                 NULL);
-    add(argv, "corpus");
+    add(argv, task == TASK_RECHECK ? "-seed_inputs=@" BATCH_FILE : "corpus");
 }
 
 static void afl_command(Campaign *campaign, GStrvBuilder *argv, uint32_t job, uint32_t seed) {
     for (size_t i = 0; i < SW_COUNT(afl_variables); i++)
         set_variable(campaign, afl_variables[i], "1");
     set_variable(campaign, "AFL_CUSTOM_MUTATOR_LIBRARY", TOOLS "/afl/mutator.so");
+    /* A random byte in a stretch would mostly make a huge case. */
+    if (draws_swarm(campaign->options->harness))
+        set_variable(campaign, "AFL_CUSTOM_MUTATOR_ONLY", "1");
     g_strv_builder_add_many(argv, "afl-fuzz", "-i", "corpus", "-o", "work/afl", NULL);
     add(argv, "-%cjob%u", job ? 'S' : 'M', job);
     add(argv, "-t%.0f", 1000 * ceil(campaign->options->hang_seconds));
-    add(argv, "-G%d", MAX_INPUT_BYTES);
+    add(argv, "-G%zu", harness_input_limit(campaign->options->harness));
     if (seed)
         add(argv, "-s%u", seed);
     add(argv, "--");
@@ -108,7 +122,8 @@ bool start_engine(Campaign *campaign, Task task, uint32_t job, SwGroup *engine) 
     const CampaignOptions *options = campaign->options;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     /* A restart with the same seed would only walk into the same failure. */
-    uint32_t seed = options->seed ? options->seed + 7919 * campaign->starts++ : 0;
+    uint32_t seed = options->seed ? options->seed + 7919 * campaign->starts : 0;
+    campaign->starts += task != TASK_RECHECK;
     bool is_afl = task == TASK_FUZZ && options->engine == ENGINE_AFL;
     if (is_afl)
         afl_command(campaign, builder, job, seed);
@@ -119,8 +134,11 @@ bool start_engine(Campaign *campaign, Task task, uint32_t job, SwGroup *engine) 
     /* AFL++ looks for no leaks, and refuses most values of this. */
     if (is_afl)
         set_variable(campaign, "LSAN_OPTIONS", NULL);
+    if (runs_unsanitized(options, task))
+        set_variable(campaign, "LSAN_OPTIONS", IDLE_LEAK_SANITIZER);
     set_variable(campaign, ENV_KNOWN, campaign->known.chars);
-    set_variable(campaign, ENV_COUNTER, task == TASK_MERGE ? NULL : campaign->counter);
+    set_variable(campaign, ENV_COUNTER,
+                 task == TASK_FUZZ || task == TASK_SCREEN ? campaign->counter : NULL);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     bool started = start_process(campaign, (const char **)argv, engine_log(campaign, job), engine);
     keep_choice_of_leaks(campaign);

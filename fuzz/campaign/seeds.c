@@ -30,16 +30,16 @@ static bool add_program(SwArena *arena, CampaignOptions *campaign, const SwProgr
 static void add_functions(SwArena *arena, CampaignOptions *campaign, const SwInput *input,
                           const SwHooks *hooks) {
     bool *keep = SW_NEW(arena, bool, input->program->symbol_count);
+    size_t limit = harness_input_limit(campaign->harness);
     uint32_t added = 0;
     for (uint32_t i = 0; i < input->functions.count; i++) {
         keep[input->functions.at[i]] = true;
-        added += add_program(arena, campaign, program_subset(arena, input->program, keep),
-                             MAX_INPUT_BYTES);
+        added += add_program(arena, campaign, program_subset(arena, input->program, keep), limit);
         keep[input->functions.at[i]] = false;
     }
     SwError note;
-    sw_refuse(&note, 0, "%u of %u functions are left out, being over %d bytes of text",
-              input->functions.count - added, input->functions.count, MAX_INPUT_BYTES);
+    sw_refuse(&note, 0, "%u of %u functions are left out, being over %zu bytes of text",
+              input->functions.count - added, input->functions.count, limit);
     if (added < input->functions.count)
         sw_tell_failure(hooks, input->path, &note);
 }
@@ -74,6 +74,7 @@ static bool add_file(SwArena *arena, const SwSettings *settings, CampaignOptions
         SwInput input;
         if (!sw_load_source(arena, path, settings, &input, error))
             return false;
+        /* Functions on their own are quicker to judge. */
         if (!add_program(arena, campaign, input.program, limit))
             add_functions(arena, campaign, &input, &settings->hooks);
         return true;

@@ -13,12 +13,25 @@
 /* Naming the functions in a report takes longer than most cases, so only a finding gets that. */
 #define QUIET_SANITIZERS "symbolize=0:quarantine_size_mb=32:malloc_context_size=0"
 
+/* LSAN_OPTIONS for the fast harness, which leaves leaks to the recheck. */
+#define IDLE_LEAK_SANITIZER "symbolize=0:malloc_context_size=0:detect_leaks=0"
+
 #define NOTHING_FAILS                                                                              \
     "no allocator fails on this program, so there is nothing to reduce; --objective gap keeps a "  \
     "gap instead"
 
 /* In a home, the count of the cases judged. It is there from the start of a campaign. */
 #define COUNTER_FILE "executions"
+
+/* From a home: the inputs that TASK_RECHECK runs, between commas. */
+#define BATCH_FILE "work/batch"
+
+typedef struct {
+    GHashTable *passed; /* names of inputs */
+    GPtrArray *batch;   /* likewise */
+    SwGroup process;
+    double due; /* seconds into the campaign */
+} Recheck;
 
 typedef struct {
     SwArena *arena;
@@ -37,6 +50,7 @@ typedef struct {
     uint32_t starts; /* of engines */
     char **environment;
     SwText known; /* as ENV_KNOWN has them */
+    Recheck recheck;
 } Campaign;
 
 static inline const char *path_in(const Campaign *campaign, const char *folder, const char *name) {
@@ -90,7 +104,7 @@ bool blame_log(Campaign *campaign, const char *who, const char *log);
 
 /* ---- engines.c ---- */
 
-typedef enum { TASK_FUZZ, TASK_SCREEN, TASK_MERGE } Task;
+typedef enum { TASK_FUZZ, TASK_SCREEN, TASK_RECHECK, TASK_MERGE } Task;
 
 /* Takes from the environment what would stop an engine, or hide a failure from it. */
 void clear_engine_variables(Campaign *campaign);
@@ -100,9 +114,12 @@ bool link_tools(Campaign *campaign);
 void unlink_tools(Campaign *campaign);
 
 /* Screening runs each input of the corpus once. Merging notes in the file "merge" of `work`
- * what each adds. Both are libFuzzer's, whatever the engine. */
+ * what each adds. They and a recheck are libFuzzer's, whatever the engine. */
 bool start_engine(Campaign *campaign, Task task, uint32_t job, SwGroup *engine);
 const char *engine_log(const Campaign *campaign, uint32_t job);
+
+/* For a run in a home, whatever its task. */
+void add_libfuzzer_options(GStrvBuilder *argv, const CampaignOptions *options, uint32_t seed);
 
 /* AFL++ keeps its own folders, and goes on after a failure. */
 bool afl_has_failures(const Campaign *campaign);
@@ -111,6 +128,20 @@ bool afl_collect_failures(Campaign *campaign);
 
 /* After its failures are collected, since it removes AFL++'s folders. */
 bool afl_collect_queue(Campaign *campaign);
+
+/* ---- recheck.c ---- */
+
+bool runs_unsanitized(const CampaignOptions *options, Task task);
+
+/* Starts a batch when one is due. Sets `*failed` if the last has ended in a failure. */
+bool tend_recheck(Campaign *campaign, bool *failed);
+
+/* The batch in hand is run again later. */
+void stop_recheck(Campaign *campaign);
+
+/* Runs the inputs that are left, up to the first that fails. */
+bool finish_recheck(Campaign *campaign);
+void free_recheck(Recheck *recheck);
 
 /* ---- findings.c ---- */
 

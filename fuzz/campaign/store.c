@@ -156,4 +156,5 @@ void campaign_close(Campaign *campaign) {
         close(campaign->lock);
     sw_folder_remove(campaign->temporary);
     g_strfreev(campaign->environment);
+    free_recheck(&campaign->recheck);
 }

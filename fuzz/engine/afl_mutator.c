@@ -10,18 +10,18 @@
 
 typedef struct {
     SwArena *arena;
-    const Harness *harness;
     Setup setup;
+    Mutator mutator;
     Random random;
-    uint8_t buffer[MAX_INPUT_BYTES];
-} Mutator;
+    uint8_t buffer[MAX_PROGRAM_BYTES];
+} State;
 
-Mutator *afl_custom_init(void *afl, unsigned seed);
-size_t afl_custom_fuzz(Mutator *mutator, const uint8_t *data, size_t size, uint8_t **out,
+State *afl_custom_init(void *afl, unsigned seed);
+size_t afl_custom_fuzz(State *state, const uint8_t *data, size_t size, uint8_t **out,
                        const uint8_t *other, size_t other_size, size_t capacity);
-void afl_custom_deinit(Mutator *mutator);
+void afl_custom_deinit(State *state);
 
-Mutator *afl_custom_init(void *afl, unsigned seed) {
+State *afl_custom_init(void *afl, unsigned seed) {
     (void)afl;
     SwError error = {0};
     const char *name = getenv(ENV_HARNESS);
@@ -29,30 +29,33 @@ Mutator *afl_custom_init(void *afl, unsigned seed) {
     SwArena *arena = sw_arena_new(NULL);
     Setup setup = {0};
     bool is_set_up = harness && setup_inputs_from_environment(arena, &setup, &error);
-    Mutator *mutator = is_set_up ? malloc(sizeof *mutator) : NULL;
-    if (!mutator) {
+    State *state = is_set_up ? malloc(sizeof *state) : NULL;
+    if (!state) {
         fprintf(stderr, "spillway: %s\n", is_set_up ? "out of memory" : error.message);
         exit(2);
     }
-    *mutator = (Mutator){.arena = arena, .harness = harness, .setup = setup, .random = {seed}};
-    return mutator;
+    state->arena = arena;
+    state->setup = setup;
+    state->mutator = (Mutator){harness, .setup = &state->setup};
+    state->random = (Random){seed};
+    return state;
 }
 
-/* AFL++ has byte-level stages of its own, so a turn that is left to the engine is skipped. */
-size_t afl_custom_fuzz(Mutator *mutator, const uint8_t *data, size_t size, uint8_t **out,
+/* A turn that is left to the engine is skipped: AFL++ changes bytes in stages of its own. */
+size_t afl_custom_fuzz(State *state, const uint8_t *data, size_t size, uint8_t **out,
                        const uint8_t *other, size_t other_size, size_t capacity) {
     (void)other;
     (void)other_size;
-    capacity = SW_MIN(capacity, sizeof mutator->buffer);
-    Bytes bytes = {mutator->buffer, SW_MIN(size, capacity)};
+    capacity = SW_MIN(capacity, harness_input_limit(state->mutator.harness));
+    Bytes bytes = {state->buffer, SW_MIN(size, capacity)};
     *out = memcpy(bytes.at, data, bytes.size);
-    bool mutated = harness_mutate(mutator->arena, mutator->harness, &mutator->setup, &bytes,
-                                  capacity, random_next(&mutator->random));
-    sw_arena_reset(mutator->arena);
+    bool mutated = harness_mutate(state->arena, &state->mutator, &bytes, capacity,
+                                  random_next(&state->random));
+    sw_arena_reset(state->arena);
     return mutated ? bytes.size : 0;
 }
 
-void afl_custom_deinit(Mutator *mutator) {
-    sw_arena_free(mutator->arena);
-    free(mutator);
+void afl_custom_deinit(State *state) {
+    sw_arena_free(state->arena);
+    free(state);
 }

@@ -28,6 +28,7 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity) __attribute
 static struct {
     const Harness *harness;
     Setup setup;
+    Mutator mutator;
     SwArena *lasting, *arena; /* for the setup, and for one case */
     _Atomic uint64_t *counter;
     const char *known;
@@ -70,6 +71,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
         fprintf(stderr, "%s: %s\n", **argv, error.message);
         exit(2);
     }
+    fuzzer.mutator = (Mutator){fuzzer.harness, .setup = &fuzzer.setup};
     fuzzer.counter = map_counter(getenv(ENV_COUNTER));
     fuzzer.known = getenv(ENV_KNOWN);
     pthread_atfork(NULL, NULL, watch_memory);
@@ -100,8 +102,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed) {
     Bytes bytes = {data, size};
-    bool mutated =
-        harness_mutate(fuzzer.arena, fuzzer.harness, &fuzzer.setup, &bytes, capacity, seed);
+    bool mutated = harness_mutate(fuzzer.arena, &fuzzer.mutator, &bytes, capacity, seed);
     sw_arena_reset(fuzzer.arena);
     if (mutated || !LLVMFuzzerMutate)
         return bytes.size;

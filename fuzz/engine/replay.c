@@ -29,6 +29,9 @@ typedef struct {
     Setup setup;
 } Replay;
 
+/* Under the sanitizers, the largest generated cases take seconds. */
+enum { FAR_PATIENCE = 4 };
+
 static _Noreturn void give_up(const char *path) {
     perror(path);
     _exit(2);
@@ -82,12 +85,21 @@ static bool triage(const Replay *replay, char **arguments) {
     double reduce_seconds = strtod(arguments[2], NULL);
     Case input =
         harness_decode(arena, replay->harness, &replay->setup, read_file(arena, arguments[0]));
+    bool is_far = input.program && is_stretched_far(input.bytes);
+    hang_seconds *= is_far ? FAR_PATIENCE : 1;
     Finding finding = {0};
     if (judge_isolated(arena, replay->harness, &input, hang_seconds, &finding))
         return true;
     if (!strcmp(finding.kind, KIND_NOT_STARTED))
         give_up(finding.message);
     catch_interrupts();
+    /* A fault past a threshold keeps the case large, and then more time gains little. */
+    if (is_far && reduce_seconds > 0) {
+        reduce_seconds /= 4;
+        relax_stretches(arena, replay->harness, &replay->setup, &input, &finding, hang_seconds,
+                        reduce_seconds);
+        reduce_seconds *= is_stretched_far(input.bytes) ? 1 : 3;
+    }
     if (reduce_seconds > 0)
         reduce_failure(arena, replay->harness, &input, &finding, hang_seconds, reduce_seconds);
     g_autofree char *encoded = case_in_base64(arena, &input);

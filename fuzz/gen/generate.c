@@ -285,7 +285,7 @@ static void draw_absences(Plan *plan, Gene *gene) {
     /* A join needs one of these two, and a function's style chooses between them anyway. */
     needed |= NEEDS(REDEFINITION) | NEEDS(BLOCK_PARAMETER);
     for (Shape shape = 0; shape < (Shape)AVOIDABLE_SHAPES; shape++)
-        if (one_in(gene, shape == SHAPE_FLOAT ? 3 : 12))
+        if (one_in(gene, shape == SHAPE_FLOAT ? 2 : 12))
             plan->avoid |= shape_bit(shape) & ~needed;
 }
 
@@ -295,10 +295,12 @@ static void draw_features(Plan *plan, const GenOptions *options, Gene *gene) {
         uint32_t odds;
     } features[] = {{FEATURE_SWARM, 1},      {FEATURE_TAILS, 2},       {FEATURE_ODDITIES, 3},
                     {FEATURE_LONG_LIVES, 4}, {FEATURE_SHORT_LIVES, 4}, {FEATURE_TAIL_CALLS, 6},
-                    {FEATURE_STARTER, 6},    {FEATURE_SHUFFLE, 10},    {FEATURE_VECTORS, 12}};
+                    {FEATURE_STARTER, 6},    {FEATURE_SHUFFLE, 10},    {FEATURE_VECTORS, 8}};
     for (size_t i = 0; i < SW_COUNT(features); i++)
         if (one_in(gene, features[i].odds))
             plan->features |= features[i].feature;
+    if (stretched(plan, STRETCH_FLOAT_PRESSURE) && one_in(gene, 2))
+        plan->features |= FEATURE_VECTORS;
     if (!allows_vectors(options))
         plan->features &= ~(unsigned)FEATURE_VECTORS;
     draw_absences(plan, gene);

@@ -137,7 +137,8 @@ void gen_object(Gen *gen, Gene *gene) {
         return;
     }
     uint32_t power = 128U << draw(gene, 11);
-    gen_object_of(gen, gene, power - draw(gene, one_in(gene, 2) ? 128 : power / 2));
+    uint32_t shortfalls[] = {1, 128, 128, power / 2, power / 2};
+    gen_object_of(gen, gene, power - draw(gene, shortfalls[draw(gene, SW_COUNT(shortfalls))]));
 }
 
 void gen_variable_array(Gen *gen, Gene *gene) {

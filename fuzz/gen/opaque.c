@@ -36,22 +36,12 @@ static SwClass operand_class(const Gen *gen, Gene *gene, const Opaque *opaque) {
     return one_in(gene, 4) ? draw_class(gen->plan, gene) : opaque->cls;
 }
 
-/* The same variable may share a register with itself, so this needs no other. */
-static void repeat_source(Gene *gene, Opaque *opaque) {
-    uint32_t earlier = draw(gene, opaque->source_count);
-    opaque->witness[opaque->source_count] = opaque->witness[earlier];
-    opaque->sources[opaque->source_count++] = opaque->sources[earlier];
-}
-
 static void add_source(Gen *gen, Gene *gene, Opaque *opaque) {
     SwClass cls = operand_class(gen, gene, opaque);
     SwOperand source = {0};
     SwReg reg = place(gen, gene, opaque, sw_class_regs(cls) & ~opaque->read, &source.reg);
-    if (reg == SW_NO_REG) {
-        if (opaque->source_count && has_feature(gen->plan, FEATURE_SWARM))
-            repeat_source(gene, opaque);
+    if (reg == SW_NO_REG)
         return;
-    }
     source.var = draw_source(gen, gene, cls);
     opaque->read |= sw_reg_bit(reg);
     opaque->witness[opaque->source_count] = reg;

@@ -101,7 +101,7 @@ static const struct {
     [STRETCH_COPIES] = {PAST_1024, .sized = gen_copies},
     [STRETCH_DEFINITIONS] = {PAST_4096, .sized = gen_definitions},
     [STRETCH_SYMBOLS] = {PAST_1024, .sized = gen_symbols},
-    [STRETCH_BLOCK] = {3 * PAST_4096, .repeated = gen_straight},
+    [STRETCH_BLOCK] = {5 * PAST_4096, .repeated = gen_straight},
     [STRETCH_LIVES] = {PAST_1024, .repeated = gen_obstacle},
     [STRETCH_OBJECTS] = {PAST_1024, .repeated = gen_small_object},
     [STRETCH_BRANCHES] = {2 * PAST_1024, .repeated = gen_branch, .needs = NEEDS_JOINS},
@@ -128,6 +128,7 @@ uint32_t stretched(const Plan *plan, StretchKind kind) {
 
 static void gen_stretch(Gen *gen, Stretch stretch) {
     Gene gene = {random_next(&(Random){gen->plan->salt + stretch.kind}), 0};
+    gen->next_window = stretched(gen->plan, STRETCH_PARAMETERS);
     if (kinds[stretch.kind].sized)
         kinds[stretch.kind].sized(gen, &gene, stretch.amount);
     for (uint32_t i = 0; kinds[stretch.kind].repeated && i < stretch.amount; i++) {
@@ -140,7 +141,8 @@ static void gen_stretch(Gen *gen, Stretch stretch) {
 void gen_stretches(Gen *gen) {
     for (uint32_t i = 0; gen->number == 0 && !gen->unreachable && i < STRETCHES; i++) {
         Stretch stretch = gen->plan->stretches[i];
-        uint32_t due = stretch.kind == STRETCH_PARAMETERS ? 0 : gen->last * stretch.place / 256;
+        uint32_t due =
+            stretched(gen->plan, STRETCH_PARAMETERS) ? 0 : gen->last * stretch.place / 256;
         if (gen->has_stretched[i] || gen->next < due || !stretch.amount ||
             (kinds[stretch.kind].needs & gen->plan->avoid))
             continue;

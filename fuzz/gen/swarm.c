@@ -9,20 +9,22 @@ enum {
     OUTLINE_BYTES = PREFIX_BYTES + HEADER_GENES * GENE_BYTES,
     STRETCH_BYTES = GENE_BYTES / STRETCHES,
     KINDS = STRETCH_END - 1,
-    MOST_PRODUCT = 20000, /* of two amounts, since an allocator's work may grow as that does */
+    MOST_PRODUCT = 40000, /* of two amounts, since an allocator's work may grow as that does */
     NEAR = 24,            /* an amount up to this is near */
+    PAST_256 = 300,
     PAST_1024 = 1100,
     WARM_UP = 16 /* cases before the first far one, so that a common fault shows on a small case */
 };
 
 static const struct {
-    uint32_t period;     /* one case in so many is far */
-    uint32_t farthest;   /* a slow allocator must not seem to hang */
-    uint32_t statements; /* half of the cases have no more */
-} paces[] = {[PACE_NEAR] = {0, NEAR, 6},
-             [PACE_BUILT_IN] = {160, UINT16_MAX, 6},
-             [PACE_LIBRARY] = {32, UINT16_MAX, 12},
-             [PACE_PROGRAM] = {3, PAST_1024, 24}};
+    uint32_t first_period; /* one case in so many is far, until each kind has had a turn */
+    uint32_t period;       /* and after that */
+    uint32_t farthest;     /* a slow allocator must not seem to hang */
+    uint32_t statements;   /* two cases in three have no more */
+} paces[] = {[PACE_NEAR] = {0, 0, NEAR, 6},
+             [PACE_BUILT_IN] = {100, 300, UINT16_MAX, 4},
+             [PACE_LIBRARY] = {8, 12, UINT16_MAX, 12},
+             [PACE_PROGRAM] = {2, 3, PAST_1024, 24}};
 
 bool has_swarm_mark(const uint8_t *bytes, size_t size) {
     return size >= PREFIX_BYTES && !memcmp(bytes, SWARM_MARK, GENE_BYTES);
@@ -69,15 +71,43 @@ static Stretch draw_near(Random *random) {
                      (uint8_t)random_next(random)};
 }
 
+/* 64, 256 and 1,024 in turn; then each of those plus 1, and less 1; then the other powers of two.
+ */
+static uint32_t beside_threshold(uint64_t turn, Random *random) {
+    static const int offsets[] = {0, 1, -1};
+    uint32_t power = turn < 9 ? 64U << 2 * (turn % 3) : 32U << random_below(random, 6);
+    return power + (uint32_t)(turn < 9 ? offsets[turn / 3] : (int)random_below(random, 5) - 3);
+}
+
 /* A kind's first turn goes past the usual thresholds, and its second to the limit. */
 static Stretch draw_far(const Series *series, uint64_t turn, Random *random) {
     StretchKind kind = (StretchKind)(1 + (series->first_kind + turn) % KINDS);
     uint32_t most = SW_MIN(stretch_limit(kind), paces[series->pace].farthest);
     uint64_t lap = turn / KINDS;
-    uint32_t amount = lap == 0        ? SW_MIN(most, PAST_1024)
+    uint32_t amount = lap == 0        ? PAST_1024
                       : lap % 16 == 1 ? most
+                      : lap % 3 == 2  ? beside_threshold(lap / 3, random)
                                       : draw_between(random, NEAR, most);
-    return (Stretch){kind, amount, (uint8_t)random_next(random)};
+    return (Stretch){kind, SW_MIN(amount, most), (uint8_t)random_next(random)};
+}
+
+/* Most often one that bears on every statement. The first turn of each kind goes alone. */
+static Stretch draw_companion(uint64_t turn, Random *random) {
+    static const StretchKind broad[] = {STRETCH_INT_PRESSURE, STRETCH_PARAMETERS, STRETCH_FRAME};
+    Stretch stretch = draw_near(random);
+    uint32_t pick = random_below(random, SW_COUNT(broad) + 2);
+    stretch.kind = pick < SW_COUNT(broad) ? broad[pick] : stretch.kind;
+    stretch.amount = draw_between(random, NEAR / 2, PAST_256);
+    return turn >= KINDS && random_below(random, 2) ? stretch : (Stretch){0};
+}
+
+/* How many far cases there are among the first `count`. */
+static uint64_t count_far(Pace pace, uint64_t count) {
+    if (!paces[pace].period || count < WARM_UP)
+        return 0;
+    uint64_t first_lap = SW_MIN(count - WARM_UP, (uint64_t)KINDS * paces[pace].first_period);
+    return first_lap / paces[pace].first_period +
+           (count - WARM_UP - first_lap) / paces[pace].period;
 }
 
 size_t draw_swarm(uint8_t *bytes, Series *series, Random *random) {
@@ -85,18 +115,21 @@ size_t draw_swarm(uint8_t *bytes, Series *series, Random *random) {
     uint64_t number = series->number++;
     if (number == 0)
         series->first_kind = random_below(random, KINDS);
-    uint32_t period = paces[pace].period;
-    bool far = period && number >= WARM_UP && (number - WARM_UP + 1) % period == 0;
+    uint64_t turn = count_far(pace, number);
+    bool far = count_far(pace, number + 1) > turn;
     uint32_t usual = far ? SWARM_STATEMENTS / 4 : paces[pace].statements;
     size_t size = OUTLINE_BYTES + (size_t)draw_tail(random, usual, SWARM_STATEMENTS) * GENE_BYTES;
     random_fill(random, bytes, size);
     memcpy(bytes, SWARM_MARK, GENE_BYTES);
-    Stretch first = far ? draw_far(series, (number - WARM_UP) / period, random)
-                    : random_below(random, 6) == 0 ? draw_near(random)
-                                                   : (Stretch){0};
-    Stretch second = first.kind && random_below(random, 3) == 0 ? draw_near(random) : (Stretch){0};
-    if (far && second.kind)
-        second.amount = draw_between(random, 4, 4 * NEAR);
+    Stretch first = {0};
+    Stretch second = {0};
+    if (far) {
+        first = draw_far(series, turn, random);
+        second = draw_companion(turn, random);
+    } else if (random_below(random, 8) == 0) {
+        first = draw_near(random);
+        second = random_below(random, 3) == 0 ? draw_near(random) : second;
+    }
     write_stretch(bytes, 0, first);
     write_stretch(bytes, 1, second);
     return size;

@@ -1,8 +1,9 @@
 /* Control flow of any size and shape. A cycle here is never taken round, but an allocator cannot
- * know that. */
+ * know that. Few parameters go round a great many cycles, since they cost the checker cubic time.
+ */
 #include "fuzz/gen/regions.h"
 
-enum { MAX_NEST = 24, USUAL_BLOCKS = 6, MOST_BLOCKS = 48 };
+enum { MAX_NEST = 24, USUAL_BLOCKS = 6, MOST_BLOCKS = 48, MOST_CIRCLING = 1024 };
 
 static Join *new_joins(Gen *gen, uint32_t count) {
     Join *joins = SW_NEW(gen->builder.arena, Join, count);
@@ -33,6 +34,8 @@ static void gen_nest(Gen *gen, Gene *gene, uint32_t depth, uint32_t length) {
     open_region(gen, gene, &region);
     Join *headers = new_joins(gen, depth);
     for (uint32_t i = 0; i < depth; i++) {
+        if (i + MAX_NEST < depth)
+            headers[i].window = (Window){0};
         jump_to(gen, gene, &headers[i]);
         enter_join(gen, &headers[i], SW_NONE);
     }
@@ -147,6 +150,8 @@ static void gen_gotos(Gen *gen, Gene *gene, const Join *blocks, uint32_t from, u
 /* Blocks that jump anywhere among themselves, as `goto` does. */
 void gen_tangle_of(Gen *gen, Gene *gene, uint32_t count) {
     Region region;
+    if (count > MOST_BLOCKS)
+        gen->next_window = 1 + draw(gene, 1 + MOST_CIRCLING / count);
     open_region(gen, gene, &region);
     Join *blocks = new_joins(gen, count + 1);
     blocks[count] = region.exit;

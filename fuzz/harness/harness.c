@@ -4,6 +4,7 @@
 #include "fuzz/gen/generate.h"
 #include "fuzz/gen/vectors.h"
 #include "fuzz/gen/wide.h"
+#include "fuzz/harness/decode.h"
 #include "fuzz/harness/reference.h"
 #include "fuzz/llvm/input.h"
 
@@ -38,6 +39,10 @@ const Harness *harness_find(const char *name, SwError *error) {
     return NULL;
 }
 
+size_t harness_input_limit(const Harness *harness) {
+    return harness->judge == judge_allocators ? MAX_PROGRAM_BYTES : MAX_INPUT_BYTES;
+}
+
 SwProgram *harness_parse(SwArena *arena, const SwTarget *target, Bytes bytes) {
     if (!bytes.size || !memmem(bytes.at, bytes.size, "function", strlen("function")))
         return NULL;
@@ -54,15 +59,15 @@ bool is_for_own_target(const Harness *harness, Bytes bytes) {
            memmem(bytes.at, bytes.size, line, strlen(line));
 }
 
-static SwProgram *from_text(SwArena *arena, const Harness *harness, const Setup *setup,
-                            Bytes bytes) {
+SwProgram *program_from_text(SwArena *arena, const Harness *harness, const Setup *setup,
+                             Bytes bytes) {
     return harness_parse(
         arena, is_for_own_target(harness, bytes) ? tangled_target(arena) : setup_target(setup),
         bytes);
 }
 
 /* The checker takes every wide shape, and the allocators those that all of them accept. */
-static GenOptions gen_options(const Harness *harness, const Setup *setup) {
+GenOptions harness_gen_options(const Harness *harness, const Setup *setup) {
     GenOptions options = {.target = setup_target(setup),
                           .avoid = setup->avoid,
                           .regs = setup->regs,
@@ -73,15 +78,17 @@ static GenOptions gen_options(const Harness *harness, const Setup *setup) {
 }
 
 static bool is_wide(const Harness *harness, const Setup *setup, Bytes bytes) {
-    GenOptions options = gen_options(harness, setup);
+    GenOptions options = harness_gen_options(harness, setup);
     return allows_wide(&options) && has_wide_mark(bytes.at, bytes.size);
 }
 
-static SwProgram *from_genes(SwArena *arena, const Harness *harness, const Setup *setup,
-                             Bytes bytes) {
+SwProgram *program_from_genes(SwArena *arena, const Harness *harness, const Setup *setup,
+                              Bytes bytes) {
     if (harness->wants_nests)
         return generate_nest(arena, bytes.at, bytes.size);
-    GenOptions options = gen_options(harness, setup);
+    GenOptions options = harness_gen_options(harness, setup);
+    if (has_swarm_mark(bytes.at, bytes.size))
+        return generate_swarm(arena, &options, bytes.at, bytes.size);
     size_t size = SW_MIN(bytes.size, MAX_GENE_BYTES);
     options.vectors = has_vector_mark(bytes.at, size);
     if (options.vectors)
@@ -93,6 +100,19 @@ static SwProgram *from_genes(SwArena *arena, const Harness *harness, const Setup
         bytes.at[GENE_BYTES] % 4)
         options.target = tangled_target(arena);
     return generate_wide(arena, &options, bytes.at, size);
+}
+
+bool is_stretched_far(Bytes bytes) {
+    enum { MANY_STATEMENTS = 128 };
+    return has_swarm_mark(bytes.at, bytes.size) &&
+           swarm_statements(bytes.at, bytes.size) > MANY_STATEMENTS;
+}
+
+/* Every setting of every allocator on a large case could take as long as a hang. */
+static const SwAllocator *const *allocators_for(SwArena *arena, Setup setup, Bytes bytes,
+                                                uint8_t choice) {
+    setup.thorough &= !is_stretched_far(bytes);
+    return setup_allocators(arena, &setup, choice);
 }
 
 /* A few programs get too few registers, and must then be allocated rightly or refused cleanly. */
@@ -130,10 +150,10 @@ Case harness_decode(SwArena *arena, const Harness *harness, const Setup *setup, 
     if (harness->input != INPUT_PROGRAM)
         return input;
     uint8_t choice = bytes.size ? bytes.at[bytes.size / 2] : 0;
-    input.trial.allocators = setup_allocators(arena, setup, choice);
-    SwProgram *program = from_text(arena, harness, setup, bytes);
+    input.trial.allocators = allocators_for(arena, *setup, bytes, choice);
+    SwProgram *program = program_from_text(arena, harness, setup, bytes);
     if (!program) {
-        program = from_genes(arena, harness, setup, bytes);
+        program = program_from_genes(arena, harness, setup, bytes);
         input.trial.wrong_ends = is_wide(harness, setup, bytes) ? 0 : ~(1U << SW_RUN_EXITED);
         if (input.trial.wrong_ends && !setup->allocators && !setup->regs.count[SW_INT])
             starve(program, bytes.size ? bytes.at[bytes.size / 3] : 0);
@@ -152,59 +172,4 @@ bool harness_run(SwArena *arena, const Harness *harness, const Setup *setup, Byt
                  Finding *finding) {
     Case input = harness_decode(arena, harness, setup, bytes);
     return harness->judge(arena, &input, finding);
-}
-
-static bool replace_by_text(SwArena *arena, const SwProgram *program, Bytes *bytes,
-                            size_t capacity) {
-    const char *text = sw_print(arena, program);
-    size_t length = strlen(text);
-    if (length > capacity)
-        return false;
-    *bytes = (Bytes){memcpy(bytes->at, text, length), length};
-    return true;
-}
-
-/* Genes turn into text now and then, which opens the way to any control flow at all. */
-static void mutate_as_genes(SwArena *arena, const Harness *harness, const Setup *setup,
-                            Bytes *bytes, size_t capacity, Random *random) {
-    size_t most = SW_MIN(capacity, MAX_GENE_BYTES);
-    bytes->size = mutate_genes(bytes->at, SW_MIN(bytes->size, most), most, random);
-    GenOptions options = gen_options(harness, setup);
-    if (allows_wide(&options) && bytes->size >= GENE_BYTES && random_below(random, 16) == 0)
-        memcpy(bytes->at, WIDE_MARK, GENE_BYTES);
-    if (allows_vectors(&options) && !harness->wants_nests && bytes->size >= GENE_BYTES &&
-        random_below(random, 32) == 0)
-        memcpy(bytes->at, VECTOR_MARK, GENE_BYTES);
-    if (bytes->size < MAX_GENE_BYTES / 4 && random_below(random, 256) == 0)
-        replace_by_text(arena, from_genes(arena, harness, setup, *bytes), bytes, capacity);
-}
-
-/* The parser's inputs must be wrong in every way, so most turns are the engine's. */
-static bool mutate_as_sir(SwArena *arena, Bytes *bytes, size_t capacity, Random *random) {
-    if (random_below(random, 32) > 0)
-        return false;
-    const SwProgram *program = harness_parse(arena, &sw_sw1600, *bytes);
-    GenOptions options = {.target = &sw_sw1600, .pressure = 2, .instructions = 12};
-    program = program ? mutate_program(arena, program, random)
-                      : generate_from_seed(arena, &options, random_next(random));
-    return replace_by_text(arena, program, bytes, capacity);
-}
-
-bool harness_mutate(SwArena *arena, const Harness *harness, const Setup *setup, Bytes *bytes,
-                    size_t capacity, uint64_t seed) {
-    Random random = {seed};
-    if (harness->input == INPUT_LLVM) {
-        mutate_module_input(arena, setup->llvm, bytes, capacity, &random);
-        return true;
-    }
-    if (harness->input != INPUT_PROGRAM)
-        return harness->input == INPUT_SIR && mutate_as_sir(arena, bytes, capacity, &random);
-    const SwProgram *program = from_text(arena, harness, setup, *bytes);
-    if (program)
-        replace_by_text(arena, mutate_program(arena, program, &random), bytes, capacity);
-    else if (bytes->size >= (size_t)HEADER_GENES * GENE_BYTES && random_below(&random, 3) == 0)
-        return false;
-    else
-        mutate_as_genes(arena, harness, setup, bytes, capacity, &random);
-    return true;
 }

@@ -48,8 +48,11 @@ HarnessJudge judge_checker_on_data;
 /* Whether `bytes` name the checker harness's own machine, which no other command knows. */
 bool is_for_own_target(const Harness *harness, Bytes bytes);
 
-/* The longest input; and the most of one that is read as genes. */
-enum { MAX_INPUT_BYTES = 16384, MAX_GENE_BYTES = 576 };
+/* The longest input, but for the allocators' harness; its longest, which is all that AFL++ takes;
+ * and the most of one that is read as genes. */
+enum { MAX_INPUT_BYTES = 16384, MAX_PROGRAM_BYTES = 1 << 20, MAX_GENE_BYTES = 576 };
+
+size_t harness_input_limit(const Harness *harness);
 
 /* More than any generated case takes. */
 enum { THOROUGH_STEPS = 50000000 };
@@ -61,14 +64,25 @@ const Harness *harness_find(const char *name, SwError *error);
  * NULL. */
 SwProgram *harness_parse(SwArena *arena, const SwTarget *target, Bytes bytes);
 
+/* Whether `bytes` are a swarm case that may have thousands of instructions. */
+bool is_stretched_far(Bytes bytes);
+
 Case harness_decode(SwArena *arena, const Harness *harness, const Setup *setup, Bytes bytes);
 
 /* Decodes and judges. */
 bool harness_run(SwArena *arena, const Harness *harness, const Setup *setup, Bytes bytes,
                  Finding *finding);
 
+/* Whether the mutator makes swarm cases for it. */
+bool draws_swarm(const Harness *harness);
+
+typedef struct {
+    const Harness *harness;
+    const Setup *setup;
+    Series series; /* zeroed at first */
+} Mutator;
+
 /* Mutates `bytes` in place, within `capacity`. Returns false to leave this turn to the engine. */
-bool harness_mutate(SwArena *arena, const Harness *harness, const Setup *setup, Bytes *bytes,
-                    size_t capacity, uint64_t seed);
+bool harness_mutate(SwArena *arena, Mutator *mutator, Bytes *bytes, size_t capacity, uint64_t seed);
 
 #endif

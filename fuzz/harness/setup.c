@@ -137,6 +137,17 @@ static bool read_target(SwArena *arena, const char *name, Setup *setup, SwError 
     return setup->target;
 }
 
+/* That of the kind of allocator that takes longest over a small case. */
+static Pace pace_of(SwArena *arena, const char *names) {
+    Pace pace = PACE_BUILT_IN;
+    for (const char **name = sw_split_allocator_names(arena, names ? names : ""); *name; name++) {
+        if (sw_plugin_is_program(*name))
+            return PACE_PROGRAM;
+        pace = sw_plugin_is_named(*name) ? PACE_LIBRARY : pace;
+    }
+    return pace;
+}
+
 bool setup_inputs_from_environment(SwArena *arena, Setup *setup, SwError *error) {
     const char *target = getenv(ENV_TARGET);
     const char *regs = getenv(ENV_REGS);
@@ -146,6 +157,7 @@ bool setup_inputs_from_environment(SwArena *arena, Setup *setup, SwError *error)
     if (llvm)
         return (setup->llvm = parse_driver(arena, llvm, error)) != NULL;
     setup->needs.accept = accept ? (SwWideShapes)strtoul(accept, NULL, 10) : 0;
+    setup->pace = pace_of(arena, getenv(ENV_ALLOCATORS));
     setup->avoid = avoid ? strtoull(avoid, NULL, 10) : 0;
     return (!target || read_target(arena, target, setup, error)) &&
            (!regs || read_regs(regs, setup, error));

@@ -5,6 +5,7 @@
 
 #include "core/llvm/server.h"
 #include "core/plugin/plugin.h"
+#include "fuzz/gen/swarm.h"
 
 #define ENV_HARNESS "SPILLWAY_HARNESS"       /* for AFL++'s mutator, which serves them all */
 #define ENV_ALLOCATORS "SPILLWAY_ALLOCATORS" /* NAME[,NAME] */
@@ -25,6 +26,7 @@ typedef struct {
     const SwTarget *target;               /* NULL for the SW1600 */
     ShapeSet avoid;                       /* what some allocator declares unsupported */
     SwPluginNeeds needs;
+    Pace pace;
     const SwLlvmDriver *llvm;     /* NULL unless the allocators are LLVM's */
     SW_VEC(SwLlvmServer) servers; /* then one for each, in place of `allocators` */
 } Setup;

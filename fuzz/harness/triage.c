@@ -3,6 +3,7 @@
 #include "core/host/child.h"
 #include "core/plugin/crash.h"
 #include "core/support/arena.h"
+#include "fuzz/interrupt.h"
 #include "fuzz/llvm/reduce.h"
 
 #include <signal.h>
@@ -100,7 +101,7 @@ static bool bytes_fail(void *context, Bytes bytes) {
     return fails_alike(search, search->arena, search->limits, &(Finding){0});
 }
 
-/* Only the allocator to blame is tried, and a program that ended must go on ending. */
+/* Only the allocator to blame is tried, and a program that ran to an end must go on doing so. */
 static void narrow_trial(Triage *search, const Finding *finding) {
     Trial *trial = &search->input.trial;
     SW_VEC(const SwAllocator *) blamed = {0};
@@ -112,7 +113,7 @@ static void narrow_trial(Triage *search, const Finding *finding) {
     if (!blamed.at[0] || !sw_program_function(search->input.program, "main"))
         return;
     SwRun run = trial_run(search->arena, search->input.program, trial);
-    trial->wrong_ends = run.end == SW_RUN_LIMIT ? 0 : 1U << SW_RUN_LIMIT;
+    trial->wrong_ends = (1U << SW_RUN_LIMIT | 1U << SW_RUN_UNSUPPORTED) & ~(1U << run.end);
     trial->max_steps = SW_MIN(trial->max_steps, 2 * run.steps + 1000);
 }
 
@@ -142,6 +143,35 @@ static void reduce_in_llvm(SwArena *arena, const Harness *harness, Case *input, 
     if (reduced.module && !judge_isolated(arena, harness, &reduced, hang_seconds, &last)) {
         *input = reduced;
         *finding = last;
+    }
+}
+
+/* The amount that a bisection ends at has been seen to fail. */
+void relax_stretches(SwArena *arena, const Harness *harness, const Setup *setup, Case *input,
+                     const Finding *finding, double hang_seconds, double seconds) {
+    Triage search = {arena,
+                     harness,
+                     *input,
+                     finding_signature(finding),
+                     location_of(arena, finding),
+                     {hang_seconds, CASE_MEMORY_MIB}};
+    double deadline = sw_wall_clock() + seconds;
+    for (uint32_t number = STRETCHES; number-- > 0;) {
+        Stretch stretch = read_stretch(input->bytes.at, number);
+        for (uint32_t least = 0, most = stretch.amount;
+             least < most && sw_wall_clock() < deadline && !caught_interrupt();) {
+            Bytes bytes = {sw_copy(arena, input->bytes.at, input->bytes.size, 1),
+                           input->bytes.size};
+            stretch.amount = least ? (least + most) / 2 : 0;
+            write_stretch(bytes.at, number, stretch);
+            search.input = harness_decode(arena, harness, setup, bytes);
+            if (fails_alike(&search, arena, search.limits, &(Finding){0})) {
+                *input = search.input;
+                most = stretch.amount;
+            } else {
+                least = stretch.amount + 1;
+            }
+        }
     }
 }
 

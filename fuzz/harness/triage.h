@@ -10,6 +10,11 @@ enum { DEFAULT_HANG_SECONDS = 10, CASE_MEMORY_MIB = 1024, ENGINE_MEMORY_MIB = 2 
 bool judge_isolated(SwArena *arena, const Harness *harness, const Case *input, double hang_seconds,
                     Finding *finding);
 
+/* For a case that is stretched far, and fails with `finding`: lowers the amounts while it fails
+ * with the same signature, for at most about `seconds`. */
+void relax_stretches(SwArena *arena, const Harness *harness, const Setup *setup, Case *input,
+                     const Finding *finding, double hang_seconds, double seconds);
+
 /* Shrinks `input`, which fails with `finding`, for at most about `seconds`, while it fails with the
  * same signature. Both are updated. */
 void reduce_failure(SwArena *arena, const Harness *harness, Case *input, Finding *finding,

@@ -89,6 +89,36 @@ Test(campaign, a_crash_is_reduced_and_keeps_the_sanitizers_report) {
                     "WRITE of size 1");
 }
 
+/* The first is found beside the search, and the second after it. */
+Test(campaign, what_only_a_sanitizer_sees_is_a_finding) {
+    use_sabotage("overread");
+    assert_contains(text_at(FIRST_FINDING("--allocator=briggs"), "message"),
+                    "heap-buffer-overflow");
+    const char *seed =
+        test_file("seed.sir", "sir 1\nfunction @f {\n %a = params\n %b = divl %a, %a\n ret\n}\n");
+    const char *const links[] = {"build"};
+    test_enter_own_folder(links, SW_COUNT(links));
+    json_t *finding =
+        only_finding(SPILLWAY("fuzz", "--json", "--time=0.3", "--allocator=briggs", seed));
+    assert_contains(text_at(finding, "message"), "heap-buffer-overflow");
+}
+
+Test(campaign, a_ruined_heap_does_not_stall_the_search) {
+    use_sabotage("trample");
+    assert_contains(text_at(FIRST_FINDING("--allocator=briggs"), "message"), "heap-use-after-free");
+}
+
+Test(campaign, a_large_function_is_a_seed) {
+    const char *path = test_path("large.sir");
+    assert_status(SPILLWAY("gen", "--instructions=2000", "--avoid=call", "-o", path), 0);
+    cr_assert_gt(strlen(test_read(path)), MAX_INPUT_BYTES);
+    Outcome outcome = SPILLWAY("fuzz", "--json", "--time=0", "--allocator=briggs", "--dir",
+                               test_path("dir"), path);
+    assert_status(outcome, 0);
+    cr_assert_null(strstr(outcome.err, "left out"));
+    cr_assert_eq(number_at(test_json(outcome), "corpus"), 2);
+}
+
 Test(campaign, a_hang_is_a_finding) {
     use_sabotage("hang");
     const char *seed =

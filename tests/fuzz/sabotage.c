@@ -29,6 +29,20 @@ static void overrun(SwArena *arena) {
     abort();
 }
 
+/* This ruins the records of glibc's malloc, which then aborts while it holds its lock. */
+static void trample(void) {
+    enum { BYTES = 5000 };
+    char *volatile blocks[] = {malloc(BYTES), malloc(BYTES), malloc(BYTES)};
+    free(blocks[1]);
+    for (size_t i = 0; i < 32; i++)
+        ((volatile char *)blocks[1])[i] = -1; /* NOLINT(clang-analyzer-unix.Malloc) */
+    free(blocks[0]);
+    free(blocks[2]);
+}
+
+/* Only a sanitizer notices. */
+static void overread(SwArena *arena) { (void)((volatile char *)sw_alloc(arena, 8, 1))[8]; }
+
 static SwAllocation *allocate(const SwAllocator *self, SwArena *arena, const SwProblem *problem,
                               SwError *error) {
     const char *how = self->settings;
@@ -36,6 +50,10 @@ static SwAllocation *allocate(const SwAllocator *self, SwArena *arena, const SwP
     bool two = !strcmp(how, "two");
     if ((two || !strcmp(how, "crash")) && has_op(problem->function, SW_OP_SWITCH, SW_OP_SWITCH))
         overrun(arena);
+    if (divides && !strcmp(how, "trample"))
+        trample();
+    if (divides && !strcmp(how, "overread"))
+        overread(arena);
     while (divides && !strcmp(how, "hang"))
         pause();
     while (divides && !strcmp(how, "memory"))

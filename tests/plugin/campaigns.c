@@ -61,6 +61,26 @@ Test(plugin_campaign, each_panic_is_its_own_finding_and_survives_reduction) {
     assert_contains(test_read(json_text_at(product, "path")), "= mull");
 }
 
+Test(plugin_campaign, a_rare_shape_is_reached_without_coverage) {
+    g_setenv("RARE", "callee", TRUE);
+    json_t *finding =
+        first_finding(SPILLWAY_FAST("fuzz", "--json", "--seed=1", "--time=300", "--hang=300",
+                                    "--allocator=build/plugins/rare.so"));
+    cr_assert_str_eq(json_text_at(finding, "kind"), "crash");
+    cr_assert_lt(json_integer_value(json_object_get(finding, "executions")), 5000);
+    assert_contains(test_read(json_text_at(finding, "path")), "call %");
+}
+
+Test(plugin_campaign, a_library_that_is_built_with_sanitizers_runs_under_them) {
+    assert_status(RUN("clang-14", "-shared", "-fPIC", "-fsanitize=address", "-Ibuild/..",
+                      "-Ibuild/../core", "tests/data/plugin/rare.c", "-o", "own.so"),
+                  0);
+    g_setenv("RARE", "frame", TRUE);
+    Outcome outcome = SPILLWAY_FAST("fuzz", "--json", "--seed=1", "--time=300", "--hang=300",
+                                    "--allocator=./own.so");
+    cr_assert_str_eq(json_text_at(first_finding(outcome), "kind"), "crash");
+}
+
 static long number_after(const char *text, const char *label) {
     assert_contains(text, label);
     return strtol(strchr(strstr(text, label), ':') + 1, NULL, 10);
