@@ -339,7 +339,9 @@ class Snapshot {
     }
 
     unsigned traits_of(const MachineInstr &inst) const {
-        bool loads = inst.mayLoad() && !has_slot(inst) && !is_invariant_load(inst);
+        bool reads_pool = inst.memoperands_empty() && !inst.isCall() && !inst.isInlineAsm() &&
+                          any_of(inst.operands(), [](auto &each) { return each.isCPI(); });
+        bool loads = inst.mayLoad() && !has_slot(inst) && !reads_pool && !is_invariant_load(inst);
         bool stores =
             inst.mayStore() && (!has_slot(inst) || inst.modifiesRegister(stack_pointer, &regs));
         bool pure = !stores && !inst.isCall() && !inst.isTerminator() && !inst.isPosition() &&

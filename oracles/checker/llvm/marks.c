@@ -37,6 +37,15 @@ static bool gives_up(const Marked *marked, uint32_t at) {
             ((flags & SW_PROBE_DEF) && is_mere_mark(marked, at)));
 }
 
+/* A source that is wider than the register which is said to be defined is some other value. */
+static bool passes_on(const Marked *marked, const SwProbeOperand *use, const SwProbeOperand *def) {
+    const SwProbePart *const *parts = marked->decoder->dump->parts.at;
+    bool is_explicit = use < marked->operands + marked->inst->explicit_count;
+    return !(use->flags & SW_PROBE_UNDEF) &&
+           (marked->side == &marked->decoder->result || marked->inst->role != SW_PROBE_PLAIN ||
+            !is_explicit || parts[use->part]->bytes <= parts[def->part]->bytes);
+}
+
 /* Spares, of a live definition, what the instruction writes or else passes through. */
 static void spare(const Marked *marked, uint32_t at, SwByteSet lost) {
     const SwDecoder *decoder = marked->decoder;
@@ -46,8 +55,9 @@ static void spare(const Marked *marked, uint32_t at, SwByteSet lost) {
         return;
     }
     for (uint32_t i = 0; i < marked->inst->operand_count; i++) {
-        bool holds = operands[i].flags & SW_PROBE_USE ? !(operands[i].flags & SW_PROBE_UNDEF)
-                                                      : !is_mere_mark(marked, i);
+        bool holds = operands[i].flags & SW_PROBE_USE
+                         ? passes_on(marked, &operands[i], &operands[at])
+                         : !is_mere_mark(marked, i);
         if (holds && sw_operands_overlap(decoder, &operands[i], &operands[at]))
             sw_set_bytes(decoder, lost, sw_written_place(decoder, marked->side, &operands[i]),
                          false);
