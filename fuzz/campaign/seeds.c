@@ -3,6 +3,7 @@
 #include "fuzz/campaign/llvm.h"
 #include "fuzz/campaign/state.h"
 #include "fuzz/edit/draft.h"
+#include "fuzz/llvm/input.h"
 #include "oracles/driver/input.h"
 
 #include <string.h>
@@ -56,12 +57,17 @@ static bool add_module(SwArena *arena, const SwSettings *settings, CampaignOptio
     const char *module = read_module(arena, settings, campaign->llvm, path, error);
     if (!module)
         return false;
-    if (strlen(module) <= limit) {
-        SW_PUSH(arena, campaign->seeds, (Bytes){(uint8_t *)module, strlen(module)});
+    Bytes text = {(uint8_t *)module, strlen(module)};
+    if (!is_module_text(text))
+        return sw_refuse(error, 0, "it defines no function");
+    limit = SW_MAX(limit, harness_input_limit(campaign->harness));
+    if (text.size <= limit) {
+        SW_PUSH(arena, campaign->seeds, text);
         return true;
     }
     SwError note;
-    sw_refuse(&note, 0, "it is left out, being over %zu bytes of LLVM IR", limit);
+    sw_refuse(&note, 0, "it is left out, being over %zu bytes of IR; llvm-extract can split it",
+              limit);
     sw_tell_failure(&settings->hooks, path, &note);
     return true;
 }

@@ -40,7 +40,8 @@ const Harness *harness_find(const char *name, SwError *error) {
 }
 
 size_t harness_input_limit(const Harness *harness) {
-    return harness->judge == judge_allocators ? MAX_PROGRAM_BYTES : MAX_INPUT_BYTES;
+    return harness->judge == judge_allocators || harness->input == INPUT_LLVM ? MAX_PROGRAM_BYTES
+                                                                              : MAX_INPUT_BYTES;
 }
 
 SwProgram *harness_parse(SwArena *arena, const SwTarget *target, Bytes bytes) {

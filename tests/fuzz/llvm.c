@@ -247,6 +247,9 @@ Test(llvm_campaign, a_shard_judges_a_seed_and_the_finding_is_resumed) {
 
 Test(llvm_campaign, what_cannot_be_fuzzed_is_refused) {
     expect_refusal(SPILLWAY("fuzz", "--allocator=llvm-greedy,split"), "cannot be tried beside");
+    expect_refusal(SPILLWAY("fuzz", "--target=x86_64", "--replay",
+                            test_file("empty.ll", "declare void @f()\n")),
+                   "defines no function");
     expect_refusal(SPILLWAY("fuzz", "--allocator=llvm-greedy", "--regs=8"), "every register");
     expect_refusal(SPILLWAY("fuzz", "--allocator=llvm-greedy", "--harness=bound"), "their own");
     expect_refusal(SPILLWAY("fuzz", "--allocator=llvm-greedy", "--target=sw1600"), "--target");
