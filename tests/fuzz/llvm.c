@@ -81,7 +81,7 @@ Test(llvm_search, a_users_module_is_mutated_into_a_valid_one) {
     uint32_t crowded = 0;
     for (uint64_t seed = 0; seed < 8; seed++) {
         char room[4096];
-        Bytes input = {memcpy(room, text, strlen(text)), strlen(text)};
+        Bytes input = {(uint8_t *)room, g_strlcpy(room, text, sizeof room)};
         mutate_module_input(test_arena(), server.driver, &input, sizeof room, &(Random){seed});
         const char *module = module_of_input(test_arena(), server.driver, input);
         Finding finding;

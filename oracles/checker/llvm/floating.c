@@ -67,7 +67,7 @@ static uint32_t find_constant(const SwDecoder *decoder, const SwLlvmCode *code,
 static void number_constant(SwDecoder *decoder, uint32_t source_at) {
     const SwLlvmCode *code = &decoder->source.code;
     SwList forms = sw_list(&decoder->forms_of, source_at);
-    Key key;
+    Key key = {0};
     make_key(decoder, code, &code->insts[source_at], &key);
     uint32_t id = SW_NONE;
     for (int storing = 0; storing < 2; storing++) {
