@@ -235,13 +235,13 @@ static bool is_deleted(const Assigner *assigner, const SwInst *inst) {
     return result && !result->resident && assigner->plan->remat_def[result->value] != SW_NONE;
 }
 
-static void flush_moves(Assigner *assigner, uint32_t at, SwRegSet free) {
+static void flush_moves(Assigner *assigner, SwPoint point, SwRegSet free) {
     if (assigner->mover.moves.count)
-        sw_mover_flush(&assigner->mover, sw_before(at), free);
+        sw_mover_flush(&assigner->mover, point, free);
     for (uint32_t i = 0; i < assigner->reload_copies.count; i++) {
         SwPair copy = assigner->reload_copies.at[i];
         sw_allocation_add(assigner->mover.arena, assigner->allocation,
-                          (SwEdit){sw_before(at), SW_EDIT_MOVE, copy.key, copy.item});
+                          (SwEdit){point, SW_EDIT_MOVE, copy.key, copy.item});
     }
     assigner->reload_copies.count = 0;
 }
@@ -268,7 +268,7 @@ static void assign_inst(Assigner *assigner, uint32_t at) {
     assign_sources(assigner, &site);
     if (assigner->stuck)
         return;
-    flush_moves(assigner, at, ~site.taken);
+    flush_moves(assigner, sw_before(at), ~site.taken);
     advance(assigner, &site);
     assign_results(assigner, &site);
     assigner->allocation->deleted[at] =
@@ -323,8 +323,13 @@ static SwReg add_link(Assigner *assigner, const SwSegmentLink *link) {
     SwReg source = from->resident ? from->exit_reg : SW_NO_REG;
     if (to->resident && to->entry_reg != source)
         add_move(assigner, to->entry_reg, from->value, source);
-    if (to->stored && (from->value != to->value || !assigner->segments[from->head].stored))
-        add_move(assigner, assigner->slots.of_var[to->value], from->value, source);
+    if (!to->stored || (from->value == to->value && assigner->segments[from->head].stored))
+        return to->entry_reg;
+    SwLoc slot = assigner->slots.of_var[to->value];
+    if (to->resident && !from->resident)
+        SW_PUSH(assigner->plan->arena, assigner->reload_copies, (SwPair){slot, to->entry_reg});
+    else
+        add_move(assigner, slot, from->value, source);
     return to->entry_reg;
 }
 
@@ -335,7 +340,7 @@ static void assign_edges(Assigner *assigner) {
         const SwSegmentLink *link = &plan->links.at[i];
         busy |= sw_reg_bit(add_link(assigner, link));
         if (i + 1 == plan->links.count || link[1].edge != link->edge) {
-            sw_mover_flush(&assigner->mover, sw_on_edge(plan->fn, link->edge), ~busy);
+            flush_moves(assigner, sw_on_edge(plan->fn, link->edge), ~busy);
             busy = 0;
         }
     }

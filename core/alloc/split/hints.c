@@ -1,12 +1,9 @@
-/* Gives one register hint to each piece of a live range. Those that cross calls choose first, then
- * those that span blocks, the most frequent first, then the local ones in program order. A piece
- * with no register free throughout is split into parts, which have a hint each. */
+/* Gives one register hint to each piece of a live range. Those that span blocks or calls choose
+ * first, the most frequent first, and then the local ones in program order. A piece with no
+ * register free throughout is split into parts, which have a hint each. */
 #include "core/alloc/split/hints.h"
 
 #include "core/support/heap.h"
-
-/* More than any sum of frequencies, so that crossing a call decides the order first. */
-#define CALL_PRIORITY 1e30
 
 static SwRegMap new_map(const SwPlan *plan) {
     return (SwRegMap){SW_NEW(plan->arena, SwRegSet, plan->point_count),
@@ -114,8 +111,8 @@ static void hint_piece(SwHinter *hinter, uint32_t piece) {
 /* Lower is earlier; 0 is for the local pieces, which are taken in program order. */
 static double priority(const SwHinter *hinter, SwList segments) {
     const SwPlan *plan = hinter->plan;
-    bool crosses_call = !(free_regs(hinter, segments) & plan->fn->program->target->call_clobbers);
-    if (!crosses_call && is_local(plan, segments))
+    if (is_local(plan, segments) &&
+        free_regs(hinter, segments) & plan->fn->program->target->call_clobbers)
         return 0;
     double weight = 0;
     for (uint32_t i = 0; i < segments.count; i++) {
@@ -124,7 +121,7 @@ static double priority(const SwHinter *hinter, SwList segments) {
         weight += (double)sw_move_saving(plan, (float)sw_segment_frequency(plan, segment)) *
                   (span.end - span.start);
     }
-    return (crosses_call ? -CALL_PRIORITY : -1) * (weight + 1);
+    return -(weight + 1);
 }
 
 static SwRegSet *by_point(const SwFunction *fn, const SwRegMap *map) {

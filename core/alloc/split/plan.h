@@ -33,12 +33,15 @@ typedef struct {
     uint32_t from, to, edge;
 } SwSegmentLink;
 
+typedef SW_VEC(SwSegmentLink) SwLinks;
+
 enum { SW_FORWARD, SW_BACKWARD, SW_DIRECTIONS };
 
 /* What is known of a control-flow edge. */
 typedef struct {
     float frequency;
     float shares[SW_DIRECTIONS]; /* of the runs that leave its source, and that enter its target */
+    uint32_t to;
     bool goes_back;
     bool is_tangled; /* it is one of many from its source, and one of many to its target */
 } SwWay;
@@ -55,12 +58,14 @@ typedef struct {
     uint64_t *entries;          /* by block: its frequency, less that of its back edges */
     uint32_t *remat_def;        /* by value: its rematerialisable definition, or SW_NONE */
     SW_VEC(SwSegment) segments;
-    uint32_t *first_segment;     /* by block, and one more; a block's entry segments come first */
-    uint32_t *segment_of;        /* by operand: the one that starts there; SW_NONE if coalesced */
-    SW_VEC(SwSegmentLink) links; /* by edge, in the order of `cfg` */
+    uint32_t *first_segment; /* by block, and one more; a block's entry segments come first */
+    uint32_t *segment_of;    /* by operand: the one that starts there; SW_NONE if coalesced */
+    SwLinks links;           /* by edge, in the order of `cfg` */
     uint32_t point_count;
-    SwLists segments_of,
-        links_of;    /* by value: the live ones; built only if pressure is in excess */
+    /* Built only if pressure is in excess. The spiller's links may lead through hubs, which follow
+     * the other segments while it works, as their ways follow the edges'. */
+    SwLinks spill_links;
+    SwLists segments_of, links_of; /* by value: the live segments, and their `spill_links` */
     SwRegSet regs;   /* the problem's, less the callee-saved ones that are left unused */
     SwRegSet costly; /* those whose use means saving them */
 } SwPlan;

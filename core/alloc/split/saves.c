@@ -7,12 +7,14 @@
 #define GROWTH 1.25
 #define FIRST_SLOPE 0.5
 /* Whether a count may gain is judged this far from its lower bound towards its prediction. */
-#define CAUTION 0.6
+#define CAUTION 0.4
 
+/* A value usually takes a move to get into the register, where a store would need none. */
 static double save_price(const SwPlan *plan) {
     const SwFunction *fn = plan->fn;
     const SwProblem *problem = plan->problem;
-    double price = (double)problem->frequencies.blocks[0] * problem->weights.store + plan->size;
+    double on_entry = (double)problem->weights.store + problem->weights.move;
+    double price = (double)problem->frequencies.blocks[0] * on_entry + plan->size;
     for (uint32_t block = 0; block < fn->block_count; block++)
         if (sw_terminator(fn, &fn->blocks[block])->op == SW_OP_RET)
             price +=

@@ -86,6 +86,7 @@ static bool has_class(const SwFunction *fn, SwClass cls) {
 
 void sw_choose_spills(SwPlan *plan) {
     SwCapacity capacity = sw_count_capacity(plan);
+    uint32_t without_hubs = plan->segments.count;
     for (SwClass cls = SW_INT; cls <= SW_FLOAT; cls++) {
         if (!has_class(plan->fn, cls)) {
             plan->regs &= ~(plan->costly & sw_class_regs(cls));
@@ -94,4 +95,5 @@ void sw_choose_spills(SwPlan *plan) {
         SwClassPressure pressure = sw_class_pressure(plan, cls, capacity.of[cls]);
         choose_for_class(plan, &pressure);
     }
+    plan->segments.count = without_hubs;
 }

@@ -68,7 +68,7 @@ static void add_edges(const ProblemBuilder *builder, SwLiveRange *range) {
     const SwPlan *plan = builder->plan;
     SwList links = sw_list(&plan->links_of, range->value);
     for (uint32_t i = 0; i < links.count; i++) {
-        const SwSegmentLink *link = &plan->links.at[links.at[i]];
+        const SwSegmentLink *link = &plan->spill_links.at[links.at[i]];
         bool leaves = plan->segments.at[link->from].value == range->value;
         bool enters = plan->segments.at[link->to].value == range->value;
         range->loops |= leaves && enters && plan->ways[link->edge].goes_back;
@@ -102,19 +102,20 @@ SwSpillProblem sw_spill_problem(SwArena *arena, const SwPlan *plan, const SwClas
 }
 
 void sw_index_values(SwPlan *plan) {
+    plan->spill_links = sw_untangle(plan);
     const SwSegment *segments = plan->segments.at;
     SW_SCRATCH(scratch, plan->arena);
-    SwPairs pairs = {
-        SW_NEW_RAW(scratch, SwPair,
-                   SW_MAX(plan->segments.count, plan->links.count + plan->fn->edge_var_count)),
-        0, 0};
+    SwPairs pairs = {SW_NEW_RAW(scratch, SwPair,
+                                SW_MAX(plan->segments.count,
+                                       plan->spill_links.count + plan->fn->edge_var_count)),
+                     0, 0};
     for (uint32_t id = 0; id < plan->segments.count; id++)
         if (segments[id].end != SW_TO_NOTHING)
             pairs.at[pairs.count++] = (SwPair){segments[id].value, id};
     plan->segments_of = sw_group(plan->arena, &pairs, plan->fn->var_count);
     pairs.count = 0;
-    for (uint32_t id = 0; id < plan->links.count; id++) {
-        const SwSegmentLink *link = &plan->links.at[id];
+    for (uint32_t id = 0; id < plan->spill_links.count; id++) {
+        const SwSegmentLink *link = &plan->spill_links.at[id];
         if (segments[link->to].end == SW_TO_NOTHING)
             continue;
         pairs.at[pairs.count++] = (SwPair){segments[link->from].value, id};

@@ -87,7 +87,10 @@ SwClassPressure sw_class_pressure(const SwPlan *plan, SwClass cls, const int32_t
 uint32_t *sw_find_excess_points(SwSpillProblem *spill, const SwClassPressure *pressure,
                                 int32_t unused);
 
-/* Fills in `segments_of` and `links_of`. */
+/* The plan's links, with those of a large tangle led through hubs, which it adds. */
+SwLinks sw_untangle(SwPlan *plan);
+
+/* Fills in `spill_links`, `segments_of` and `links_of`. */
 void sw_index_values(SwPlan *plan);
 
 /* The problem with `unused` callee-saved registers taken off the capacity. Each segment that

@@ -17,6 +17,7 @@
  * solve theirs as an integer program. Here spill.c solves it heuristically, for a few values of k:
  *
  *   prune.c      sets r[s] = 0 at once for the hopeless values in crowded blocks
+ *   hub.c        stands one segment in for the many edges of a tangle of indirect jumps
  *   saves.c      picks the values of k
  *   excess.c     finds the points of excess pressure, which are the only constraints that bind
  *   weight.c     estimates what r[s] = 1 saves: the segment's spill weight

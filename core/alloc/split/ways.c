@@ -31,6 +31,7 @@ static SwWay way_of(const SwPlan *plan, uint32_t edge) {
     return (SwWay){.frequency = runs,
                    .shares = {(runs + more) / ((float)counts->blocks[from] + more * (float)outs),
                               (runs + more) / ((float)counts->blocks[to] + more * (float)ins)},
+                   .to = to,
                    .goes_back = plan->cfg.place[to] <= plan->cfg.place[from],
                    .is_tangled = outs > TANGLE_DEGREE && ins > TANGLE_DEGREE};
 }

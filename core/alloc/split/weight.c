@@ -104,7 +104,7 @@ static void sum_lengths(const Weigher *weigher, const SwLiveRange *range, const 
 static void measure_loop(const Weigher *weigher, const SwLiveRange *range, const SwSpillEdge *edge,
                          const PathArc *last) {
     const SwPlan *plan = weigher->spill->plan;
-    uint32_t header = plan->fn->edges[edge->edge].to;
+    uint32_t header = plan->ways[edge->edge].to;
     uint32_t first_arc = weigher->nodes[edge->to - range->first_seg].first_arc;
     const PathArc *first = first_arc == SW_NONE ? last : &weigher->arcs[first_arc];
     double refs = last[1].refs_before - first->refs_before;
@@ -148,9 +148,8 @@ static void init_arcs(const Weigher *weigher, const SwLiveRange *range) {
         const SwSpillEdge *edge = &weigher->spill->edges.at[i];
         PathArc *arc = &weigher->arcs[i - range->first_edge];
         arc->closes_loop = closes_loop(plan, edge);
-        NextRef guess = arc->closes_loop
-                            ? estimate_loop(weigher, range, plan->fn->edges[edge->edge].to)
-                            : (NextRef){0, 0};
+        NextRef guess = arc->closes_loop ? estimate_loop(weigher, range, plan->ways[edge->edge].to)
+                                         : (NextRef){0, 0};
         for (int dir = 0; dir < SW_DIRECTIONS; dir++) {
             uint32_t seg = dir == SW_FORWARD ? edge->from : edge->to;
             arc->nodes[dir] = seg == SW_NONE ? count : seg - range->first_seg;
