@@ -3,7 +3,6 @@
 #include "core/support/text.h"
 #include "fuzz/gen/generate.h"
 #include "fuzz/random.h"
-#include "oracles/interp/run.h"
 #include "tests/bench/support/bench.h"
 
 #include <malloc.h>
@@ -12,59 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SMALL = 10000, LARGE = 100000, REPEATS = 5 };
-
-/* ---- Executed spill code ---- */
-
-static void add_executed(const Options *options, const SwInput *input, const SwAllocator *allocator,
-                         SwTraffic *sum) {
-    SwArena *arena = cli_arena();
-    SwError error;
-    SwTotals totals;
-    const SwProgram *program =
-        sw_allocate_program(arena, input, allocator, &options->settings, &totals, &error);
-    if (!program)
-        bench_fail(input->path, &error);
-    SwRun run = sw_run(arena, program, &(SwRunOptions){.argc = 1, .argv = &input->path});
-    if (run.end != SW_RUN_EXITED) {
-        sw_refuse(&error, 0, "%s", run.message);
-        bench_fail(input->path, &error);
-    }
-    sum->loads += run.traffic.loads;
-    sum->stores += run.traffic.stores;
-    sum->remats += run.traffic.remats;
-    sum->moves += run.traffic.moves;
-    sw_arena_free(arena);
-}
-
-static void show_executed(const Options *options) {
-    static const char *const labels[] = {"8", "12", "16", "all"};
-    static const char *const names[] = {"split", "swcc", "briggs"};
-    Inputs inputs = bench_inputs(options, BENCH_CORPUS);
-    Table table = {options->arena, "rlr", {0}};
-    table_add(&table, "registers\texecuted, in 1000s\tloads\tstores\trematerialisations\tmoves");
-    table_end_row(&table);
-    for (size_t set = 0; set < SW_COUNT(labels); set++) {
-        uint8_t regs = (uint8_t)strtoul(labels[set], NULL, 10);
-        for (size_t name = 0; name < SW_COUNT(names); name++) {
-            SwTraffic sum = {0};
-            for (uint32_t i = 0; i < inputs.count; i++) {
-                inputs.at[i].program->regs = (SwRegLimit){{regs, regs}};
-                add_executed(options, &inputs.at[i], sw_allocator_find(names[name]), &sum);
-            }
-            table_add(&table, "%s\t%s\t%.0f\t%.0f\t%.0f\t%.0f", labels[set], names[name],
-                      (double)sum.loads / 1e3, (double)sum.stores / 1e3, (double)sum.remats / 1e3,
-                      (double)sum.moves / 1e3);
-            table_end_row(&table);
-        }
-    }
-    table_print(&table);
-}
-
-/* ---- Growth ---- */
+enum { SMALL = 10000, LARGE = 100000, SWITCH = 25000, REPEATS = 5 };
 
 static SwProgram *generated(SwArena *arena, uint32_t size) {
-    GenOptions options = {.target = &sw_sw1600, .instructions = size, .pressure = 30};
+    GenOptions options = {.target = &sw_sw1600, .instructions = size, .pressure = 48};
     return generate_from_seed(arena, &options, 3);
 }
 
@@ -84,6 +34,30 @@ static SwProgram *one_block(SwArena *arena, uint32_t size, uint32_t window) {
 
 static SwProgram *crowded_block(SwArena *arena, uint32_t size) {
     return one_block(arena, size, 100);
+}
+
+/* An interpreter's loop, with a case for every five instructions and as many values live in all. */
+static SwProgram *crowded_switch(SwArena *arena, uint32_t size) {
+    uint32_t count = size / 5;
+    Random random = {1};
+    SwText text = sw_text_new(arena);
+    sw_text_put(&text, "sir 1\nfunction @main {\nentry:\n%p = params\n");
+    for (uint32_t i = 0; i < count; i++)
+        sw_text_printf(&text, "%%v%u = ldl 0(%%p)\n", i);
+    sw_text_put(&text, "br top\ntop:\n%i = ldl 0(%p)\nswitch %i, out");
+    for (uint32_t i = 0; i < count; i++)
+        sw_text_printf(&text, ", c%u", i);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t changed = random_below(&random, count);
+        sw_text_printf(&text,
+                       "\nc%u:\n%%t%u = addl %%v%u, %%v%u\n%%v%u = addl %%v%u, %%t%u\nbr top", i, i,
+                       random_below(&random, count), i, changed, changed, i);
+    }
+    sw_text_put(&text, "\nout:\n");
+    for (uint32_t i = 1; i < count; i++)
+        sw_text_printf(&text, "%%v0 = addl %%v0, %%v%u\n", i);
+    sw_text_put(&text, "ret %v0\n}\n");
+    return sw_parse(arena, text.chars, text.length, NULL, &(SwError){0});
 }
 
 /* A figure of /proc/self/status, in MiB. */
@@ -114,18 +88,19 @@ typedef struct {
     double seconds, mebibytes;
 } Effort;
 
-static Effort effort_of(SwProgram *(*make)(SwArena *, uint32_t), uint32_t size) {
-    const SwAllocator *split = sw_allocator_find("split");
+static Effort effort_of(const char *name, SwProgram *(*make)(SwArena *, uint32_t), uint32_t size,
+                        int repeats) {
+    const SwAllocator *allocator = sw_allocator_find(name);
     SwArena *arena = cli_arena();
     SwProblem problem =
         sw_problem(arena, sw_program_function(make(arena, size), "main"), (SwRegLimit){0});
     Effort effort = {INFINITY, INFINITY};
-    for (int i = 0; i < REPEATS; i++) {
+    for (int i = 0; i < repeats; i++) {
         SwArena *result = cli_arena();
         SwError error;
         double resident = reset_peak();
         double start = sw_cpu_seconds();
-        if (!split->allocate(split, result, &problem, &error))
+        if (!allocator->allocate(allocator, result, &problem, &error))
             bench_fail(NULL, &error);
         effort.seconds = fmin(effort.seconds, sw_cpu_seconds() - start);
         effort.mebibytes = fmin(effort.mebibytes, status_mebibytes("VmHWM:") - resident);
@@ -136,12 +111,18 @@ static Effort effort_of(SwProgram *(*make)(SwArena *, uint32_t), uint32_t size) 
 }
 
 static void add_growth(Table *table, const char *name, SwProgram *(*make)(SwArena *, uint32_t)) {
-    Effort small = effort_of(make, SMALL);
-    Effort large = effort_of(make, LARGE);
+    Effort small = effort_of("split", make, SMALL, REPEATS);
+    Effort large = effort_of("split", make, LARGE, REPEATS);
     table_add(table, "%s\t%.0f\t%.0f\t%.1f\t%.1f\t%.1f\t%.1f", name, 1e3 * small.seconds,
               1e3 * large.seconds, large.seconds / small.seconds, small.mebibytes, large.mebibytes,
               large.mebibytes / small.mebibytes);
     table_end_row(table);
+}
+
+static void show_switch(const char *name) {
+    Effort effort = effort_of(name, crowded_switch, SWITCH, 1);
+    printf("%s, on a crowded switch of %d: %.1f s, %.0f MiB.\n", name, SWITCH, effort.seconds,
+           effort.mebibytes);
 }
 
 int main(void) {
@@ -153,8 +134,11 @@ int main(void) {
     add_growth(&table, "generated, with loops and calls", generated);
     add_growth(&table, "one crowded block", crowded_block);
     table_print(&table);
+    show_switch("split");
+    show_switch("briggs");
     putchar('\n');
-    show_executed(&options);
+    Inputs corpus = bench_inputs(&options, BENCH_CORPUS);
+    bench_show_executed(&options, corpus.at, corpus.count, NULL);
     sw_arena_free(options.arena);
     return 0;
 }

@@ -4,6 +4,7 @@
 
 #include "cli/report/table.h"
 #include "oracles/driver/allocate.h"
+#include "oracles/interp/run.h"
 
 typedef SW_VEC(SwInput) Inputs;
 
@@ -13,6 +14,18 @@ enum { BENCH_CORPUS = 1, BENCH_LIBRARIES = 2 /* stb_image.h and duktape.c */ };
 Options bench_options(void);
 
 Inputs bench_inputs(const Options *options, unsigned which);
+
+typedef struct {
+    double instructions, loads, stores, remats, moves;
+} Executed;
+
+/* Allocates the program and interprets it. With NULL for `given`, it has no arguments or input. */
+void bench_add_executed(const Options *options, const SwInput *input, const SwAllocator *allocator,
+                        const SwRunOptions *given, Executed *sum);
+
+/* A table of those sums, by heuristic and number of registers. */
+void bench_show_executed(const Options *options, const SwInput *inputs, uint32_t count,
+                         const SwRunOptions *given);
 
 /* Reports the error and exits. */
 _Noreturn void bench_fail(const char *path, const SwError *error);

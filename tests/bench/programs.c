@@ -1,0 +1,244 @@
+/* `split` on the two sets of real programs in programs.txt, beside the bound and LLVM's greedy
+ * allocator; and what Lua executes. The arguments are the solver's seconds for each function, and
+ * then perhaps the one set to measure. */
+#include "core/support/text.h"
+#include "oracles/bound/bound.h"
+#include "oracles/driver/llvm.h"
+#include "oracles/interp/run.h"
+#include "tests/bench/support/bench.h"
+
+#include <glob.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define SOURCES "build/bench/sources"
+#define WORKLOAD "tests/bench/workload.lua"
+
+enum { FEW_REGISTERS = 12 };
+
+/* ---- The programs ---- */
+
+typedef struct {
+    const char *set, *name;
+    SwStrings files, flags;
+} Program;
+
+typedef SW_VEC(Program) Programs;
+
+static void fetch_sources(SwArena *arena) {
+    const char *const argv[] = {"tests/bench/fetch-sources.sh", SOURCES, NULL};
+    SwProcess process;
+    SwError error;
+    if (!sw_process_run(arena, &(SwCommand){.argv = argv}, &process, &error) ||
+        (!sw_process_succeeded(&process) && !sw_refuse(&error, 0, "%s", process.errors.bytes)))
+        bench_fail(argv[0], &error);
+}
+
+static void add_files(SwArena *arena, const char *pattern, SwStrings *files) {
+    glob_t found;
+    glob(pattern, GLOB_NOCHECK, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        SW_PUSH(arena, *files, sw_format(arena, "%s", found.gl_pathv[i]));
+    globfree(&found);
+}
+
+static Program read_program(SwArena *arena, const char *line) {
+    g_autoptr(GString) text = g_string_new(line);
+    g_string_replace(text, "@", SOURCES "/", 0);
+    g_auto(GStrv) words = g_strsplit(text->str, " ", -1);
+    Program program = {.set = sw_format(arena, "%s", words[0]),
+                       .name = sw_format(arena, "%s", words[1])};
+    for (char **word = words + 2; *word; word++) {
+        if (**word == '-')
+            SW_PUSH(arena, program.flags, sw_format(arena, "%s", *word));
+        else
+            add_files(arena, *word, &program.files);
+    }
+    return program;
+}
+
+static Programs read_programs(SwArena *arena, const char *path) {
+    size_t length = 0;
+    SwError error;
+    const char *text = sw_file_read(arena, path, &length, &error);
+    if (!text)
+        bench_fail(path, &error);
+    Programs programs = {0};
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (**line && **line != '#')
+            SW_PUSH(arena, programs, read_program(arena, *line));
+    return programs;
+}
+
+/* ---- One program on one machine ---- */
+
+typedef struct {
+    SwTotals split, greedy;
+    double spills, lower; /* of the functions that have a bound */
+    uint32_t unbounded;
+} Score;
+
+static SwCost add_allocation(SwArena *arena, const SwAllocator *allocator, const SwProblem *problem,
+                             SwTotals *totals) {
+    SwEvaluation judged;
+    SwError error;
+    if (!sw_allocate_judged(arena, allocator, problem, &cli_hooks, &judged, &error))
+        bench_fail(NULL, &error);
+    sw_add_to_totals(totals, problem, &judged);
+    return judged.cost;
+}
+
+static void add_function(Score *score, const SwInput *input, uint32_t symbol,
+                         const SwSettings *settings) {
+    SwArena *arena = cli_arena();
+    SwProblem problem = sw_input_problem(arena, input, symbol, settings);
+    uint64_t cost =
+        add_allocation(arena, sw_allocator_find("split"), &problem, &score->split).spill_cost;
+    if (settings->target)
+        add_allocation(arena, sw_llvm_allocator_named(arena, settings->allocators), &problem,
+                       &score->greedy);
+    SwBoundSettings solver = {
+        .seconds = settings->timeout, .upper = cost, .has_upper = true, .lower_only = true};
+    SwBound bound = {0};
+    SwError error;
+    if (cost && !sw_bound(arena, &problem, &solver, &bound, &error))
+        bench_fail(input->path, &error);
+    bool is_unbounded = cost && !bound.lower && bound.kind == SW_BOUND_INTERVAL;
+    score->unbounded += is_unbounded;
+    score->spills += is_unbounded ? 0 : sw_cost_value(&problem, cost);
+    score->lower += sw_cost_value(&problem, bound.lower);
+    sw_arena_free(arena);
+}
+
+static Score score_of(const Program *program, SwSettings settings) {
+    Score score = {0};
+    settings.clang_flags = program->flags;
+    for (uint32_t i = 0; i < program->files.count; i++) {
+        SwArena *arena = cli_arena();
+        SwInput input;
+        SwError error;
+        if (!sw_load_source(arena, program->files.at[i], &settings, &input, &error))
+            bench_fail(program->files.at[i], &error);
+        for (uint32_t k = 0; k < input.functions.count; k++)
+            add_function(&score, &input, input.functions.at[k], &settings);
+        sw_arena_free(arena);
+    }
+    return score;
+}
+
+/* ---- A set ---- */
+
+typedef enum { INSERTED, TOTAL_COST, RISCV_GAP, FEW_REGISTERS_GAP, MEASURES } Measure;
+
+/* A ratio, over a set's programs. */
+typedef struct {
+    double logs, worst, above, below;
+} Ratios;
+
+static void add_cell(Table *table, Measure measure, double ratio) {
+    if (measure < RISCV_GAP)
+        table_add(table, "%.2f", ratio);
+    else
+        table_add(table, "%.1f%%", 100 * (ratio - 1));
+}
+
+static void add_ratio(Table *table, Ratios *all, Measure measure, double above, double below) {
+    double ratio = above == below ? 1 : above / below;
+    Ratios *ratios = &all[measure];
+    *ratios = (Ratios){ratios->logs + log(ratio), fmax(ratios->worst, ratio), ratios->above + above,
+                       ratios->below + below};
+    add_cell(table, measure, ratio);
+}
+
+static void add_program(Table *table, Ratios *all, const Program *program,
+                        const SwSettings *settings) {
+    SwSettings riscv = *settings;
+    SwSettings few = *settings;
+    riscv.target = "riscv64";
+    riscv.allocators = "llvm-greedy";
+    few.regs = (SwRegLimit){{FEW_REGISTERS, FEW_REGISTERS}};
+    Score wide = score_of(program, riscv);
+    Score narrow = score_of(program, few);
+    table_add(table, "%s", program->name);
+    add_ratio(table, all, INSERTED, (double)sw_inserted(&wide.split),
+              (double)sw_inserted(&wide.greedy));
+    add_ratio(table, all, TOTAL_COST, wide.split.total_cost, wide.greedy.total_cost);
+    add_ratio(table, all, RISCV_GAP, wide.spills, wide.lower);
+    add_ratio(table, all, FEW_REGISTERS_GAP, narrow.spills, narrow.lower);
+    table_add(table, "%u\t%u", wide.split.functions, wide.unbounded + narrow.unbounded);
+    table_end_row(table);
+}
+
+static void add_summaries(Table *table, const Ratios *all, uint32_t count) {
+    static const char *const names[] = {"geometric mean", "worst", "sum"};
+    for (size_t row = 0; row < SW_COUNT(names); row++) {
+        table_add(table, "%s", names[row]);
+        for (Measure measure = INSERTED; measure < MEASURES; measure++) {
+            const Ratios *ratios = &all[measure];
+            const double figures[] = {exp(ratios->logs / count), ratios->worst,
+                                      ratios->above / ratios->below};
+            add_cell(table, measure, figures[row]);
+        }
+        table_add(table, "-\t-");
+        table_end_row(table);
+    }
+}
+
+static void show_set(const Options *options, Programs programs, const char *set) {
+    Table table = {options->arena, "lr", {0}};
+    Ratios all[MEASURES] = {{0}};
+    uint32_t count = 0;
+    table_add(&table,
+              "%s\tinserted / greedy's\ttotal / greedy's\tgap, RISC-V\tgap, %d "
+              "registers\tfunctions\tno bound",
+              set, FEW_REGISTERS);
+    table_end_row(&table);
+    for (uint32_t i = 0; i < programs.count; i++) {
+        if (strcmp(programs.at[i].set, set) != 0)
+            continue;
+        cli_progress(programs.at[i].name, i, programs.count);
+        add_program(&table, all, &programs.at[i], &options->settings);
+        count++;
+    }
+    cli_progress("", 0, 0);
+    add_summaries(&table, all, count);
+    table_print(&table);
+    putchar('\n');
+}
+
+/* ---- Lua at work ---- */
+
+static void show_lua(const Options *options, const Program *lua) {
+    static const char *const argv[] = {"lua", "-"};
+    SwSettings settings = options->settings;
+    settings.linked = lua->files;
+    SwRunOptions given = {.argc = SW_COUNT(argv), .argv = argv};
+    SwInput input;
+    SwError error;
+    given.input = sw_file_read(options->arena, WORKLOAD, &given.input_length, &error);
+    if (!given.input ||
+        !sw_load_source(options->arena, lua->files.at[0], &settings, &input, &error))
+        bench_fail(WORKLOAD, &error);
+    bench_show_executed(options, &input, 1, &given);
+}
+
+int main(int argc, char **argv) {
+    static const char *const sets[] = {"tuning", "held-out"};
+    Options options = bench_options();
+    if (argc > 1)
+        options.settings.timeout = g_ascii_strtod(argv[1], NULL);
+    fetch_sources(options.arena);
+    Programs programs = read_programs(options.arena, "tests/bench/programs.txt");
+    for (size_t i = 0; i < SW_COUNT(sets); i++)
+        if (argc < 3 || !strcmp(argv[2], sets[i]))
+            show_set(&options, programs, sets[i]);
+    printf("Solver: %g s for each function.\n\nLua, on " WORKLOAD ":\n", options.settings.timeout);
+    for (uint32_t i = 0; i < programs.count; i++)
+        if (!strcmp(programs.at[i].name, "lua") &&
+            (argc < 3 || !strcmp(argv[2], programs.at[i].set)))
+            show_lua(&options, &programs.at[i]);
+    sw_arena_free(options.arena);
+    return 0;
+}
