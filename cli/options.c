@@ -17,6 +17,7 @@ enum {
     KEY_LLC_FLAGS,
     KEY_INTERCHANGE,
     KEY_PROFILE,
+    KEY_PREDICT,
     KEY_LINK,
     KEY_STDIN,
     KEY_READ,
@@ -70,6 +71,9 @@ static const struct {
     {WITH_PROFILE,
      {"profile", KEY_PROFILE, NULL, 0,
       "Count frequencies by running the program first, with the arguments after '--'", 0}},
+    {WITH_PROFILE,
+     {"predict", KEY_PREDICT, NULL, 0,
+      "Estimate frequencies with branch heuristics and loops' known lengths", 0}},
     {WITH_PROFILE,
      {"link", KEY_LINK, NULL, 0, "The files are one program, whose arguments follow '--'", 0}},
     {WITH_PROFILE, {"stdin", KEY_STDIN, "FILE", 0, "Give each run this standard input", 0}},
@@ -312,6 +316,9 @@ static error_t parse_shared(int key, char *arg, struct argp_state *state) {
     switch (key) {
     case KEY_INTERCHANGE:
         options->settings.interchange = options->settings.keep_loops = true;
+        break;
+    case KEY_PREDICT:
+        options->settings.predict = true;
         break;
     case KEY_PROFILE:
         options->settings.profile = true;

@@ -53,6 +53,7 @@ GapCosts gap_costs_from_json(SwArena *arena, const json_t *report) {
                                   whole(number(weights, "size") * SW_WEIGHT_UNIT)},
                       .has_weights = json_object_size(weights) > 0,
                       .profiled = !strcmp(text_at(arena, report, "frequencies"), "profile"),
+                      .predicted = !strcmp(text_at(arena, report, "frequencies"), "predict"),
                       .no_remat = json_is_false(json_object_get(report, "remat"))};
     if (!strcmp(text_at(arena, report, "objective"), sw_objective_name(SW_OBJECTIVE_TOTAL)))
         costs.objective = SW_OBJECTIVE_TOTAL;
@@ -69,7 +70,8 @@ GapCosts gap_costs(const SwSurvey *survey) {
                       true,
                       survey->settings->profile,
                       survey->settings->no_remat,
-                      survey->settings->bound.objective};
+                      survey->settings->bound.objective,
+                      !strcmp(gap_frequencies(survey->settings), "predict")};
     for (uint32_t i = 0; i < survey->functions.count; i++) {
         SwFunctionGap copy = survey->functions.at[i];
         copy.allocators.at = sw_copy(survey->arena, copy.allocators.at, copy.allocators.count,
@@ -152,7 +154,8 @@ int gap_compare(SwArena *arena, const char *path, const GapCosts *baseline, cons
     }
     warn_if(comparison->other_registers, path, "registers");
     warn_if(memcmp(&baseline->weights, &now->weights, sizeof now->weights) != 0, path, "weights");
-    warn_if(baseline->profiled != now->profiled, path, "frequencies");
+    warn_if(baseline->profiled != now->profiled || baseline->predicted != now->predicted, path,
+            "frequencies");
     warn_if(baseline->no_remat != now->no_remat, path, "rules for rematerialisation");
     if (comparison->compared)
         return comparison->rises.count ? EXIT_FINDING : EXIT_WELL;

@@ -97,6 +97,47 @@ static void print_sums(const Options *options, const SwCheckedFile *files,
     table_print_fitted(&table, 1);
 }
 
+/* Over the files that ran. Estimates are for one call of each function, and counts for one run. */
+static void add_executed_row(Table *table, const Options *options, const SwCheckedFile *files,
+                             const SwAllocator *allocator) {
+    SwTotals sums = {0};
+    uint64_t steps = 0;
+    SwTraffic traffic = {0};
+    for (const SwCheckedFile *file = files; file < files + options->files.count; file++) {
+        for (uint32_t i = 0; i < file->allocators.count; i++) {
+            const SwCheckedAllocator *row = &file->allocators.at[i];
+            if (row->allocator != allocator || row->verdict != SW_VERDICT_CORRECT ||
+                !row->is_interpreted)
+                continue;
+            sw_sum_totals(&sums, &row->totals);
+            steps += row->steps;
+            traffic.loads += row->traffic.loads;
+            traffic.stores += row->traffic.stores;
+        }
+    }
+    if (!steps)
+        return;
+    table_add(table, "%s\t%.1f\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64,
+              table_name(table->arena, allocator->name), sums.total_cost, sw_inserted(&sums),
+              sums.frame_bytes, steps, traffic.loads, traffic.stores);
+    table_end_row(table);
+}
+
+static void print_executed(const Options *options, const SwCheckedFile *files,
+                           SwAllocators allocators) {
+    Table table = {options->arena, "pr", {0}};
+    table_add(&table,
+              "allocator\ttotal cost\tinserted\tframe bytes\texecuted\tloads run\tstores run");
+    table_end_row(&table);
+    uint32_t heading = table.cells.count;
+    for (uint32_t i = 0; i < allocators.count; i++)
+        add_executed_row(&table, options, files, allocators.at[i]);
+    if (table.cells.count == heading)
+        return;
+    putchar('\n');
+    table_print_fitted(&table, 1);
+}
+
 void print_check(const Options *options, const SwCheckedFile *files, SwAllocators allocators,
                  bool native, bool verbose) {
     enum { MOST_ROWS = 20 };
@@ -106,6 +147,7 @@ void print_check(const Options *options, const SwCheckedFile *files, SwAllocator
     if (!all)
         print_sums(options, files, allocators);
     print_rows(options, files, native, all);
+    print_executed(options, files, allocators);
     printf("\nWeights: %s.%s\n", weights_text(options->arena, options->settings.weights),
            all ? "" : " --verbose lists every file.");
 }

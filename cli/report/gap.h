@@ -27,6 +27,12 @@ static inline const char *gap_objective(const SwSurvey *survey) {
     return sw_objective_name(survey->settings->bound.objective);
 }
 
+static inline const char *gap_frequencies(const SwSettings *settings) {
+    if (settings->profile)
+        return "profile";
+    return settings->predict ? "predict" : "estimate";
+}
+
 static inline const char *gap_verdict(const SwFunctionGap *function) {
     for (uint32_t i = 0; i < function->failures.count; i++)
         if (function->failures.at[i].status == SW_FINDING)
@@ -64,6 +70,7 @@ typedef struct {
     SwPrices weights;
     bool has_weights, profiled, no_remat;
     SwObjective objective;
+    bool predicted;
 } GapCosts;
 
 GapCosts gap_costs(const SwSurvey *survey);

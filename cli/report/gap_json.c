@@ -141,13 +141,13 @@ json_t *gap_json(const GapReport *report, const bool *with_code) {
     for (uint32_t i = 0; i < survey->functions.count; i++)
         json_array_append_new(functions, function_json(survey->arena, &survey->functions.at[i],
                                                        with_code && with_code[i]));
-    return json_pack(
-        "{si ss sb so so ss sf ss so so so so so* so*}", "version", GAP_JSON_VERSION, "objective",
-        gap_objective(survey), "remat", !settings->no_remat, "regs", regs_json(settings->regs),
-        "weights", weights_json(settings->weights), "frequencies",
-        settings->profile ? "profile" : "estimate", "timeout", settings->timeout, "solver",
-        settings->bound.solver == SW_SOLVER_Z3 ? "z3" : "cbc", "functions", functions, "findings",
-        failures_json(report->failures, true), "errors", failures_json(report->failures, false),
-        "summary", summary_json(survey, survey->functions), "sweep", sweep_json(survey), "baseline",
-        report->comparison ? comparison_json(report->comparison) : NULL);
+    return json_pack("{si ss sb so so ss sf ss so so so so so* so*}", "version", GAP_JSON_VERSION,
+                     "objective", gap_objective(survey), "remat", !settings->no_remat, "regs",
+                     regs_json(settings->regs), "weights", weights_json(settings->weights),
+                     "frequencies", gap_frequencies(settings), "timeout", settings->timeout,
+                     "solver", settings->bound.solver == SW_SOLVER_Z3 ? "z3" : "cbc", "functions",
+                     functions, "findings", failures_json(report->failures, true), "errors",
+                     failures_json(report->failures, false), "summary",
+                     summary_json(survey, survey->functions), "sweep", sweep_json(survey),
+                     "baseline", report->comparison ? comparison_json(report->comparison) : NULL);
 }

@@ -1,5 +1,6 @@
 #include "oracles/driver/input.h"
 
+#include "core/analysis/branches.h"
 #include "core/host/file.h"
 #include "core/import/import.h"
 #include "core/ir/link.h"
@@ -225,6 +226,9 @@ static bool read_source(SwArena *arena, const char *path, const SwSettings *sett
         return true;
     if (!input->program->mir && input->program->symbols[input->functions.at[0]].function->allocated)
         return sw_refuse(error, 0, "this program is already allocated; 'verify' checks such a one");
+    for (uint32_t i = 0; settings->predict && !input->program->mir && i < input->functions.count;
+         i++)
+        sw_predict_branches(arena, input->program->symbols[input->functions.at[i]].function);
     return !settings->profile || take_profile(arena, input, settings, error);
 }
 

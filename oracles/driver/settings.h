@@ -52,7 +52,7 @@ typedef struct {
     bool with_names;   /* likewise: it shows the source's names of variables */
     bool writes_back;  /* likewise: LLVM will be given the allocations */
     bool keep_loops;   /* compile C without unrolling */
-    bool interchange, profile;
+    bool interchange, profile, predict;
     SwStrings linked; /* with --link, all the files. The first one's path then stands for them */
     SwWorkload workload;
     const char *function;

@@ -1,3 +1,4 @@
+#include "core/analysis/branches.h"
 #include "core/analysis/cfg.h"
 #include "core/support/text.h"
 #include "fuzz/random.h"
@@ -144,4 +145,37 @@ Test(frequency, a_very_deep_nest_stays_under_the_cap) {
     sw_text_printf(&text, "h%d: br t%d\nt0: ret\n}", DEPTH, DEPTH);
     SwFrequencies counts = conserved(test_function(text.chars));
     cr_assert_gt(counts.blocks[2 * DEPTH + 1], 1000 * counts.unit);
+}
+
+static double predicted(const char *body, uint32_t block) {
+    SwFunction *fn = (SwFunction *)test_function(
+        sw_format(test_arena(), "function @f {\nentry:\n%%x, %%y = params\n%s\n}\n", body));
+    sw_predict_branches(test_arena(), fn);
+    SwFrequencies counts = conserved(fn);
+    return (double)counts.blocks[block] / (double)counts.unit;
+}
+
+#define COUNT(start, step, test)                                                                   \
+    "%s = const " #start "\nbr l(%s)\nl(%i):\n%n = " step "\n" test "\nout:\nret"
+
+Test(frequency, prediction_counts_a_loop_between_constants) {
+    cr_assert_float_eq(
+        predicted(COUNT(4, "addl %i, 2", "%c = cmpeq %n, 84\nbne %c, out, l(%n)"), 1), 40, 0.01);
+    cr_assert_float_eq(
+        predicted(COUNT(0, "addw %i, 3", "%c = cmplt %i, 10\nbne %c, l(%n), out"), 1), 5, 0.01);
+    cr_assert_float_eq(predicted(COUNT(0, "addl %i, 1", "%c = cmple %n, 6\nbne %c, l(%n), out"), 1),
+                       7, 0.01);
+    cr_assert_float_eq(predicted(COUNT(3, "subl %i, 1", "bne %n, l(%n), out"), 1), 3, 0.01);
+    cr_assert_float_eq(predicted(COUNT(3, "subl %i, 1", "bge %n, l(%n), out"), 1), 4, 0.01);
+    cr_assert_float_eq(
+        predicted(COUNT(0, "addl %i, 1", "%c = cmpeq %n, %y\nbne %c, out, l(%n)"), 1), 10, 0.01);
+}
+
+#define THEN(branch) branch "\nthen:\nbr join\nother:\nbr join\njoin:\nret"
+
+Test(frequency, prediction_doubts_equality_and_yields_to_weights) {
+    cr_assert_float_eq(predicted(THEN("%c = cmpeq %x, %y\nbne %c, then, other"), 1), 0.33, 1e-3);
+    cr_assert_float_eq(predicted(THEN("%c = cmplt %x, %y\nbne %c, then, other"), 1), 0.5, 1e-3);
+    cr_assert_float_eq(predicted(THEN("bge %x, then, other"), 1), 0.67, 1e-3);
+    cr_assert_float_eq(predicted(THEN("bge %x, then weight 1, other weight 9"), 1), 0.1, 1e-3);
 }

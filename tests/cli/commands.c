@@ -1,6 +1,7 @@
 #include "core/support/text.h"
 #include "tests/support/support.h"
 
+#include <glib.h>
 #include <unistd.h>
 
 #define TOUR "corpus/examples/tour.sir"
@@ -85,6 +86,34 @@ Test(cli, size_is_a_price_for_each_inserted_instruction) {
                        1e-6);
     cr_assert_float_eq(figure(sized, "total_cost") - figure(plain, "total_cost"),
                        2.5 * figure(plain, "inserted"), 1e-6);
+}
+
+Test(cli, predict_prices_a_loop_by_its_true_length) {
+    const char *path = test_file(
+        "count.sir", "sir 1\nfunction @f {\nentry:\nparams\n%s = const 0\nbr l(%s)\nl(%i):\n"
+                     "opaque \"use\" %i:$0, %i:$1\n%n = addl %i, 1\n%c = cmpeq %n, 50\nbne %c, "
+                     "out, l(%n)\nout:\nret\n}\n");
+    double costs[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        Outcome outcome =
+            SPILLWAY("check", path, "--json", "--allocator=split", i ? "--predict" : "--regs=all");
+        cr_assert_eq(json_unpack(test_json(outcome), "{s[{s{s{sF}}}]}", "files", "allocators",
+                                 "split", "total_cost", &costs[i]),
+                     0);
+    }
+    cr_assert(costs[0] > 0);
+    cr_assert_float_eq(costs[1], 5 * costs[0], 1e-3);
+}
+
+Test(cli, check_shows_what_ran_beside_the_estimate) {
+    const json_t *totals = priced_with("--cost=size=0");
+    const json_t *executed = json_object_get(totals, "executed");
+    Outcome outcome = SPILLWAY("check", TOUR, "--regs=4", "--allocator=briggs");
+    const char *row = sw_format(test_arena(), "briggs +%.1f +%.0f +%.0f +%.0f +%.0f +%.0f\n",
+                                figure(totals, "total_cost"), figure(totals, "inserted"),
+                                figure(totals, "frame_bytes"), figure(executed, "instructions"),
+                                figure(executed, "loads"), figure(executed, "stores"));
+    cr_assert(g_regex_match_simple(row, outcome.out, 0, 0), "%s", outcome.out);
 }
 
 Test(cli, a_program_that_cannot_be_run_is_no_success) {

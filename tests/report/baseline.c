@@ -82,6 +82,7 @@ Test(baseline, other_settings_are_compared_with_a_warning) {
     char *file = test_file("a.sir", "sir 1\nfunction @main {\n%x = const 0\nret %x:$0\n}\n");
     baseline = baseline_of(GAP("--json", file));
     cr_assert_str_empty(GAP(baseline, file).err);
+    assert_says(GAP(baseline, file, "--predict"), 0, "warning: the baseline has other frequencies");
     assert_says(GAP(baseline, file, "--cost=load=9"), 0, "warning: the baseline has other weights");
     assert_says(GAP(baseline, file, "--profile"), 0, "warning: the baseline has other frequencies");
 }
