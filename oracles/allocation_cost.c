@@ -1,6 +1,7 @@
 /* Prices an allocation that is plain data, as sw_cost would price its code. */
 #include "core/ir/details.h"
 #include "core/ir/ir.h"
+#include "core/ir/loaded.h"
 #include "core/ir/wide_allocation.h"
 #include "core/target/machine.h"
 #include "oracles/cost.h"
@@ -24,7 +25,7 @@ static SwOverhead edit_overhead(Tally *tally, const SwWideEdit *edit) {
     note_write(tally, edit->to);
     if (edit->kind == SW_EDIT_REMAT) {
         const SwInst *inst = &tally->fn->insts[edit->from];
-        bool loads = inst->flags & SW_INST_LOAD;
+        bool loads = (inst->flags & SW_INST_LOAD) || sw_is_loaded_constant(inst);
         return (SwOverhead){.loads = loads, .remats = !loads && inst->op != SW_OP_UNDEF};
     }
     if (edit->kind == SW_EDIT_SWAP) {

@@ -2,6 +2,7 @@
 #include "oracles/cost.h"
 
 #include "core/ir/ir.h"
+#include "core/ir/loaded.h"
 #include "core/support/arena.h"
 
 typedef struct {
@@ -52,7 +53,7 @@ static SwOverhead overhead_of(const Tally *tally, const SwInst *inst) {
     if (sw_op_is(inst->op, SW_WRITES_MEMORY) && sw_ops[inst->op].bytes)
         return (SwOverhead){
             .stores = is_edit, .saves = !is_edit, .remats = reads_zero(tally, inst)};
-    if (sw_ops[inst->op].bytes)
+    if (sw_ops[inst->op].bytes || sw_is_loaded_constant(inst))
         return (SwOverhead){.loads = is_edit, .restores = !is_edit};
     if (!is_edit || inst->op == SW_OP_BR || inst->op == SW_OP_UNDEF)
         return (SwOverhead){0};

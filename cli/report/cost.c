@@ -28,9 +28,10 @@ json_t *weights_json(SwPrices weights) {
 }
 
 json_t *interval_json(const SwInterval *bound) {
-    return json_pack("{sf so sb sf sf ss ss? sI sI}", "lower", bound->lower, "upper",
+    return json_pack("{sf so sb sf sf ss ss? sI sI sf}", "lower", bound->lower, "upper",
                      bound->has_upper ? json_real(bound->upper) : json_null(), "optimal",
                      bound->optimal, "seconds", bound->seconds, "certified", bound->certified,
                      "kind", sw_bound_kind_name(bound->kind), "why", bound->why, "variables",
-                     (json_int_t)bound->variables, "constraints", (json_int_t)bound->constraints);
+                     (json_int_t)bound->variables, "constraints", (json_int_t)bound->constraints,
+                     "save_cost", bound->save_cost);
 }

@@ -28,17 +28,18 @@ static void print_headline(const SwSurvey *survey, const char *name, const SwWas
     name = table_name(arena, name);
     if (!sums.functions) {
         print_wrapped("%s has no result.", name);
-    } else if (!waste->places.count) {
+    } else if (!waste->places.count && sums.cost <= sums.upper) {
         print_wrapped("%s's %s cost of %.1f is that of %s%s.", name, gap_objective(survey),
                       sums.cost, best, rule);
     } else {
-        const SwWasteSum *largest = &waste->causes[waste->ranks[0]];
         print_wrapped("%s's %s cost of %.1f is %.1f above that of %s%s.", name,
-                      gap_objective(survey), sums.cost, waste->cost, best, rule);
+                      gap_objective(survey), sums.cost, sums.cost - sums.upper, best, rule);
+    }
+    const SwWasteSum *largest = &waste->causes[waste->ranks[0]];
+    if (waste->places.count)
         print_wrapped("The largest cause is %s (%.0f%%), worst at %s.",
                       sw_waste_text(waste->ranks[0]), 100 * largest->cost / waste->cost,
                       place_text(arena, largest->worst));
-    }
     if (waste->open > 0)
         print_wrapped(
             "The optimum may be up to %.1f lower still; a longer --timeout may settle it.",

@@ -29,7 +29,7 @@ const char *gap_listings(SwArena *arena, const SwProblem *problem, const SwFunct
     json_t *pairs = json_object();
     for (uint32_t i = 0; i < gap->allocators.count; i++) {
         const SwAllocatorGap *result = &gap->allocators.at[i];
-        if (result->cost == 0)
+        if (result->cost == 0 || !result->allocated)
             continue;
         int own = listing_number(problem, listings, result->allocated);
         json_object_set_new(
@@ -54,7 +54,7 @@ static void choose_worst(Choice *choice, const SwAllocator *allocator, uint32_t 
     for (const uint32_t *place = order.at; count && place < order.at + order.count; place++) {
         const SwFunctionGap *function = &survey->functions.at[*place];
         const SwAllocatorGap *result = sw_gap_of(function, allocator->name);
-        if (!function->attachment || !result || result->totals.spill_cost == 0)
+        if (!function->attachment || !result || result->totals.spill_cost == 0 || result->is_priced)
             continue;
         if (!choice->wanted[*place].count)
             SW_PUSH(survey->arena, choice->places, *place);

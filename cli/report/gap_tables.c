@@ -144,6 +144,23 @@ static void print_allocators(const SwSurvey *survey) {
     table_print_fitted(&table, 1);
 }
 
+/* LLVM may later move a save off the paths that do not need it. */
+static void print_saves(const SwSurvey *survey) {
+    Table table = {survey->arena, "nr", {0}};
+    table_add(&table, "allocator\tsaves\tthe rest\tbest found: saves\tthe rest");
+    table_end_row(&table);
+    for (uint32_t i = 0; i < survey->allocators.count; i++) {
+        const char *name = survey->allocators.at[i]->name;
+        SwGapSums sums = sw_sum_gaps(survey->functions, name);
+        table_add(&table, "%s\t%.1f\t%.1f\t%.1f\t%.1f", table_name(table.arena, name),
+                  sums.save_cost, sums.cost - sums.save_cost, sums.best_save_cost,
+                  sums.upper - sums.best_save_cost);
+        table_end_row(&table);
+    }
+    putchar('\n');
+    table_print_fitted(&table, 1);
+}
+
 static void print_counts(const SwSurvey *survey) {
     Table table = {survey->arena, "nr", {0}};
     table_add(&table, "allocator\tloads\tstores\tremats\tmoves\tinserted\tframe bytes");
@@ -220,6 +237,8 @@ void gap_print(const GapReport *report, uint32_t top) {
                report->failures.count);
     gap_print_causes(survey);
     print_allocators(survey);
+    if (survey->functions.count && survey->functions.at->is_llvms)
+        print_saves(survey);
     gap_print_other_causes(survey);
     if (survey->sweep.count)
         print_sweep(survey);

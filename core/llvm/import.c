@@ -2,14 +2,13 @@
  * whatever its width. Each value of a physical register is a variable too, fixed wherever an
  * instruction other than a copy or a constant names it. */
 #include "core/host/file.h"
+#include "core/ir/loaded.h"
 #include "core/ir/source_map.h"
 #include "core/ir/validate.h"
 #include "core/llvm/narrow.h"
 #include "core/support/set.h"
 #include "core/support/text.h"
 #include "core/target/target.h"
-
-#include <string.h>
 
 typedef struct {
     SwArena *arena;
@@ -96,8 +95,9 @@ static SwReg root_of(const Import *import, const SwProbeOperand *operand) {
 static uint8_t bytes_read(const Import *import, const SwProbeOperand *operand) {
     SwExtent extent = sw_operand_extent(import->machine, import->code, operand);
     SwReg root = root_of(import, operand);
-    return (uint8_t)SW_MIN(extent.first + extent.count,
-                           root == SW_NO_REG ? UINT8_MAX : import->filled[root]);
+    return (uint8_t)SW_MIN(
+        extent.first + extent.count,
+        root == SW_NO_REG || !(operand->flags & SW_PROBE_USE) ? UINT8_MAX : import->filled[root]);
 }
 
 /* A physical register has no variable yet. One that is named twice, as al and ah, is one operand.
@@ -294,6 +294,7 @@ static bool import_movable(Import *import, const SwProbeInst *original, SwNarrow
     if (kind == SW_NARROW_CONSTANT) {
         draft.inst.name = name_of(import, original);
         draft.inst.flags = SW_INST_REMAT;
+        draft.inst.imm = sw_llvm_costs_a_load(import->machine, original) ? SW_LOADED_CONSTANT : 0;
     }
     emit(import, &draft);
     return true;
@@ -627,7 +628,6 @@ static bool has_usual_registers(Import *import) {
     import->allocatable = sw_function_regs(import->builder.function, (SwRegLimit){0});
     import->result->reserved = sw_roots_in(import->machine, head->reserved) & import->allocatable;
     import->unwinding = listed_regs(import, head->unwinding.first, head->unwinding.count);
-    memset(import->filled, UINT8_MAX, sizeof import->filled);
     if (import->result->reserved && target == &sw_riscv64)
         return sw_refuse(import->error, 0, "it reserves $%s; " SW_ONLY_LLVM,
                          target->reg_names[sw_first_reg(import->result->reserved)]);
@@ -635,46 +635,6 @@ static bool has_usual_registers(Import *import) {
                (sw_target_preserved(target) & import->allocatable) ||
            sw_refuse(import->error, 0, "its calling convention is not %s; " SW_ONLY_LLVM,
                      target == &sw_riscv64 ? "LP64D" : "that of C");
-}
-
-/* Whether a call is crossed by a variable of which more than 8 bytes are read somewhere. */
-static bool has_wide_across_call(SwArena *arena, const SwLlvmImport *import) {
-    const SwFunction *fn = import->function;
-    bool *is_wide = SW_NEW(arena, bool, fn->var_count);
-    for (uint32_t i = 0; i < fn->operand_count; i++)
-        if (import->operands[i].bytes > 8)
-            is_wide[fn->operands[i].var] = true;
-    const SwVarList *live_in = sw_live_in(arena, fn);
-    SwSet live = sw_set_new(arena, fn->var_count);
-    for (const SwBlock *block = fn->blocks; live_in && block < fn->blocks + fn->block_count;
-         block++) {
-        live.count = 0;
-        for (uint32_t i = 0; i < block->edge_count; i++) {
-            const SwVarList *next = &live_in[sw_edges(fn, block)[i].to];
-            for (const SwVar *var = next->vars; var < next->vars + next->count; var++)
-                if (is_wide[*var])
-                    sw_set_add(&live, *var);
-        }
-        for (uint32_t at = sw_block_end(block); at-- > block->first_inst;) {
-            const SwInst *inst = &fn->insts[at];
-            for (uint32_t i = 0; i < inst->def_count; i++)
-                sw_set_remove(&live, sw_defs(fn, inst)[i].var);
-            if (inst->clobbers && live.count)
-                return true;
-            for (uint32_t i = 0; i < inst->use_count; i++)
-                if (is_wide[sw_uses(fn, inst)[i].var])
-                    sw_set_add(&live, sw_uses(fn, inst)[i].var);
-        }
-    }
-    return !live_in;
-}
-
-/* A call on AArch64 keeps only the lower halves of q8 to q15. */
-static SwRegSet find_withheld(SwArena *arena, const SwLlvmImport *import) {
-    SW_SCRATCH(scratch, arena);
-    return import->machine->target == &sw_aarch64 && has_wide_across_call(scratch, import)
-               ? sw_aarch64.callee_saved & sw_class_regs(SW_FLOAT)
-               : 0;
 }
 
 bool sw_llvm_import(SwArena *arena, const SwProgram *program, const char *name,
@@ -702,7 +662,7 @@ bool sw_llvm_import(SwArena *arena, const SwProgram *program, const char *name,
     result->function = fn;
     result->origins = import.origins.at;
     result->operands = import.operands.at ? import.operands.at : SW_NEW(arena, SwLlvmOperand, 0);
-    result->withheld = find_withheld(arena, result);
+    result->withheld = sw_llvm_withheld(arena, result);
     return true;
 }
 

@@ -1,10 +1,15 @@
 #include "core/llvm/narrow.h"
 
 #include "core/support/set.h"
+#include "core/target/target.h"
 
 bool sw_narrow_is_own(const SwLlvmMachine *machine, const SwLlvmCode *code,
                       const SwProbeOperand *operand) {
     return !(operand->flags & SW_PROBE_RESERVED) && sw_operand_roots(machine, code, operand);
+}
+
+bool sw_llvm_costs_a_load(const SwLlvmMachine *machine, const SwProbeInst *inst) {
+    return (inst->traits & SW_PROBE_READS_CONSTANT) && machine->target != &sw_riscv64;
 }
 
 bool sw_narrow_keeps_rest(const SwLlvmMachine *machine, const SwLlvmCode *code,

@@ -92,6 +92,10 @@ bool sw_narrow_is_own(const SwLlvmMachine *machine, const SwLlvmCode *code,
 bool sw_narrow_has_operand(const SwLlvmMachine *machine, const SwLlvmCode *code,
                            const SwProbeInst *inst, const SwProbeOperand *operand);
 
+/* Whether repeating the instruction does. On RISC-V, stored baselines count it as any other
+ * rematerialisation. */
+bool sw_llvm_costs_a_load(const SwLlvmMachine *machine, const SwProbeInst *inst);
+
 /* Whether a result leaves some of its virtual register as it was. */
 bool sw_narrow_keeps_rest(const SwLlvmMachine *machine, const SwLlvmCode *code,
                           const SwProbeOperand *result);
@@ -102,6 +106,8 @@ const char *sw_narrow_name(SwArena *arena, const SwLlvmDump *dump, const SwLlvmC
 
 /* Sets `blocks`. Returns how many the function will have, or 0 if it is refused. */
 uint32_t sw_llvm_outline(SwArena *arena, SwLlvmImport *import, SwError *error);
+
+SwRegSet sw_llvm_withheld(SwArena *arena, const SwLlvmImport *import);
 
 /* The block's call that may throw, or SW_NONE. `*label` is then the end of its range. */
 uint32_t sw_llvm_thrower(const SwLlvmCode *code, const SwProbeBlock *block, uint32_t *label);

@@ -20,6 +20,8 @@ const SwLlvmAllocator sw_llvm_allocators[] = {{"llvm-greedy", "greedy", "-regall
 
 static bool is_fast(const SwLlvmAllocator *allocator) { return !strcmp(allocator->option, "-O0"); }
 
+bool sw_llvm_is_fast(const SwLlvmRun *run) { return !g_strcmp0(run->pass, "regallocfast"); }
+
 const SwLlvmAllocator *sw_llvm_allocator(const char *name) {
     for (const SwLlvmAllocator *each = sw_llvm_allocators; each->name; each++)
         if (!g_ascii_strcasecmp(name, each->name))

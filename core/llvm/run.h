@@ -54,6 +54,9 @@ typedef struct {
     const SwMirText *after; /* the user's file, if the result came from one; else NULL */
 } SwLlvmRun;
 
+/* The fast allocator is given other code than the rest. */
+bool sw_llvm_is_fast(const SwLlvmRun *run);
+
 /* Each fails if no function comes through. One that LLVM could not finish has a `failure`. An error
  * has a line only if it is in the input. */
 bool sw_llvm_allocate(SwArena *arena, const SwLlvmDriver *driver, SwLlvmInput input,

@@ -61,6 +61,16 @@ bool sw_judge_llvm_function(SwArena *arena, const SwInput *input, uint32_t symbo
                             const SwLlvmRun *run, const SwSettings *settings,
                             SwLlvmOutcome *outcome, SwError *error);
 
+/* For an allocator of LLVM's whose correct code cannot be read as an allocation: gives just a cost.
+ * Fails for any other. */
+bool sw_price_llvm_allocator(SwArena *arena, const SwAllocator *allocator, const SwProblem *problem,
+                             SwEvaluation *result);
+
+/* For a function of LLVM's, a problem whose bound holds for such code too (see relax.h). Fails if
+ * the program was loaded with SW_NEED_NONE. */
+bool sw_relax_for_llvm(SwArena *arena, const SwProblem *problem, SwProblem *relaxed,
+                       const uint32_t **order);
+
 /* Puts the run's name, with that line, before the message. */
 void sw_blame_run(const SwLlvmRun *run, SwError *error);
 

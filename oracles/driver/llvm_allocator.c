@@ -3,6 +3,7 @@
 #include "core/target/target.h"
 #include "oracles/driver/llvm.h"
 #include "oracles/driver/origin.h"
+#include "oracles/llvm/relax.h"
 
 #include <string.h>
 #include <strings.h>
@@ -57,7 +58,7 @@ static SwAllocation *read_allocation(SwArena *arena, const SwProgram *program, u
                                      const SwLlvmRun *run, SwError *error) {
     const SwLlvmFunction *fn = sw_dump_function(run->dump, program->symbols[symbol].name);
     const SwLlvmStage *stage = sw_llvm_last_allocation(fn);
-    if (run->pass && !strcmp(run->pass, "regallocfast")) {
+    if (sw_llvm_is_fast(run)) {
         sw_refuse(error, 0, "it is given other code than the rest, so only `check` takes it");
         return NULL;
     }
@@ -67,6 +68,36 @@ static SwAllocation *read_allocation(SwArena *arena, const SwProgram *program, u
     }
     return sw_llvm_allocation(arena, &program->mir->imports[symbol], run->dump,
                               &(stage ? stage : fn->stages.at)->after, error);
+}
+
+static bool price_only(SwArena *arena, const SwProblem *problem, uint32_t symbol,
+                       const SwLlvmRun *run, SwEvaluation *result) {
+    *result = (SwEvaluation){0};
+    return sw_llvm_cost_beside(arena, problem, &problem->function->program->mir->imports[symbol],
+                               run, &result->cost);
+}
+
+bool sw_price_llvm_allocator(SwArena *arena, const SwAllocator *allocator, const SwProblem *problem,
+                             SwEvaluation *result) {
+    const SwProgram *program = problem->function->program;
+    const SwLlvmRun *run = sw_llvm_run_of(program, allocator->name);
+    uint32_t symbol = run ? sw_program_symbol(program, problem->function->name) : SW_NONE;
+    return run && has_all_registers(problem, symbol) &&
+           sw_judge_llvm(arena, run, problem->function->name, &(SwLlvmVerdict){0}, &(SwError){0}) &&
+           price_only(arena, problem, symbol, run, result);
+}
+
+bool sw_relax_for_llvm(SwArena *arena, const SwProblem *problem, SwProblem *relaxed,
+                       const uint32_t **order) {
+    const SwProgram *program = problem->function->program;
+    const struct SwMirOrigin *origin = program->mir;
+    const SwLlvmFunction *fn = sw_dump_function(origin->source.dump, problem->function->name);
+    const SwLlvmStage *stage = sw_llvm_last_allocation(fn);
+    if (origin->driver.every_fold)
+        *relaxed =
+            sw_llvm_relax(arena, problem, &origin->imports[sw_program_symbol(program, fn->name)],
+                          stage ? stage : fn->stages.at, order);
+    return origin->driver.every_fold;
 }
 
 /* Where the allocation fits the import, it is priced as `gap` would price it. */
@@ -81,12 +112,12 @@ bool sw_judge_llvm_function(SwArena *arena, const SwInput *input, uint32_t symbo
     if (!sw_judge_llvm(arena, run, own->name, &outcome->verdict, error))
         return sw_error_within(error, "function %.120s", own->name);
     SwError ignored;
-    SwAllocation *allocation =
-        own->function ? read_allocation(arena, input->program, symbol, run, &ignored) : NULL;
-    if (allocation) {
+    if (own->function) {
         outcome->problem = sw_input_problem(arena, input, symbol, settings);
-        if (sw_evaluate_allocation(arena, &outcome->problem, allocation, &outcome->evaluation,
-                                   &ignored))
+        SwAllocation *allocation = read_allocation(arena, input->program, symbol, run, &ignored);
+        if ((allocation && sw_evaluate_allocation(arena, &outcome->problem, allocation,
+                                                  &outcome->evaluation, &ignored)) ||
+            price_only(arena, &outcome->problem, symbol, run, &outcome->evaluation))
             return true;
     }
     outcome->problem = (SwProblem){0};

@@ -140,9 +140,6 @@ static bool begin(LlvmLoad *load, const char *path, const char *triple) {
                          "on %s, only LLVM's own allocators can be run, and only by `check` and "
                          "`verify`; x86_64, aarch64 and riscv64 have the rest",
                          triple);
-    if (!sw_is_riscv64(triple) && load->settings->need != SW_NEED_NONE)
-        return sw_refuse(load->error, 0, "on %s, allocators can be run only by `check` and `cc`",
-                         triple);
     if (!sw_llvm_driver(load->arena, triple, load->settings, &load->driver, load->error))
         return false;
     load->driver.every_fold = load->settings->need != SW_NEED_NONE;
@@ -170,7 +167,7 @@ static bool import_function(const LlvmLoad *load, const SwProgram *program, cons
     if (!import->machine)
         return sw_refuse(error, 0, "only LLVM's own allocators can be checked on %s",
                          program->target->name);
-    if (run->pass && !strcmp(run->pass, "regallocfast"))
+    if (sw_llvm_is_fast(run))
         return sw_refuse(error, 0,
                          "llvm-fast is given other code than the rest, so only `check` takes it");
     return sw_llvm_import(load->arena, program, fn->name, import, error);
@@ -187,6 +184,7 @@ static SwProgram *import_program(const LlvmLoad *load, const SwLlvmRun *source) 
     SwProgram *program = builder.program;
     program->mir = load->origin;
     load->origin->driver = load->driver;
+    load->origin->source = *source;
     load->origin->module = load->input;
     load->origin->imports = SW_NEW(arena, SwLlvmImport, dump->functions.count);
     load->origin->refusals = SW_NEW(arena, const SwError *, dump->functions.count);
@@ -267,7 +265,7 @@ static bool find_source(const LlvmLoad *load, SwLlvmRun *source) {
     const struct SwMirOrigin *origin = load->origin;
     for (uint32_t i = 0; i < origin->runs.count; i++) {
         *source = origin->runs.at[i];
-        if (g_strcmp0(source->pass, "regallocfast") != 0)
+        if (!sw_llvm_is_fast(source))
             return true;
     }
     return (origin->runs.count && !names_an_allocator(load->arena, load->settings, false)) ||

@@ -8,6 +8,7 @@
 struct SwMirOrigin {
     SwLlvmDriver driver;
     SwLlvmInput module;
+    SwLlvmRun source; /* whose code was imported */
     SW_VEC(SwLlvmRun) runs;
     /* By symbol. A refusal is NULL where the import has a function. */
     SwLlvmImport *imports;

@@ -286,8 +286,9 @@ SwAvoidables sw_find_avoidable(SwArena *arena, const SwProblem *problem, SwObjec
 void sw_find_causes(SwArena *arena, const SwProblem *problem, SwFunctionGap *gap) {
     for (uint32_t i = 0; i < gap->allocators.count; i++) {
         SwAllocatorGap *result = &gap->allocators.at[i];
-        result->avoidable =
-            sw_find_avoidable(arena, problem, gap->objective, result->allocated, result->best);
+        if (result->allocated)
+            result->avoidable =
+                sw_find_avoidable(arena, problem, gap->objective, result->allocated, result->best);
     }
 }
 

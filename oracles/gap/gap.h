@@ -15,6 +15,7 @@ typedef struct {
     double save_cost, weighted_loads, weighted_stores;
     SwInterval bound; /* for the order of instructions that it chose */
     bool reordered;
+    bool is_priced;         /* one of LLVM's, with a cost and no code */
     SwAvoidables avoidable; /* from sw_find_causes */
     double extra_moves;     /* the cost of its moves, less that of the cheapest known */
     /* Its code, and the cheapest known in its order. A survey keeps neither. */
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     const char *file, *name, *target;
     uint32_t instructions, registers[SW_CLASSES];
+    bool is_llvms;
     SwColorAnswers colors;
     SwObjective objective;
     SwInterval bound;                  /* for the order as written */
@@ -48,6 +50,7 @@ const SwAllocatorGap *sw_gap_of(const SwFunctionGap *function, const char *alloc
 typedef struct {
     SwTotals totals;
     double cost, weighted_loads, weighted_stores, lower, upper;
+    double save_cost, best_save_cost; /* the saves' parts of `cost` and of `upper` */
     struct {
         double cost, lower, upper;
     } bounded; /* in the functions with a useful bound, which are all that a gap counts */

@@ -1,5 +1,6 @@
 #include "core/host/clock.h"
 #include "oracles/bound/optimal.h"
+#include "oracles/driver/llvm.h"
 #include "oracles/gap/gap.h"
 
 #include <string.h>
@@ -10,6 +11,7 @@
 typedef struct {
     const SwAllocator *allocator;
     SwEvaluation judged;   /* with no function if the allocator failed */
+    bool is_priced;        /* or if it is LLVM's, and has only a cost */
     const uint32_t *order; /* NULL for the order as written; equal orders are one array */
     const SwOptimum *optimum;
 } Entry;
@@ -33,7 +35,11 @@ static void run_allocator(Measure *measure, Entry *entry) {
     if (!sw_allocate_judged(measure->arena, entry->allocator, measure->problem, measure->hooks,
                             &entry->judged, &error)) {
         entry->judged.allocated = NULL;
-        SW_PUSH(measure->arena, measure->gap.failures, error);
+        entry->is_priced =
+            error.status != SW_FINDING && sw_price_llvm_allocator(measure->arena, entry->allocator,
+                                                                  measure->problem, &entry->judged);
+        if (!entry->is_priced)
+            SW_PUSH(measure->arena, measure->gap.failures, error);
         return;
     }
     entry->order = sw_allocated_order(measure->arena, fn, entry->judged.allocated);
@@ -46,10 +52,14 @@ static void run_allocator(Measure *measure, Entry *entry) {
 static const SwOptimum *bound_order(Measure *measure, const uint32_t *order) {
     SwBoundSettings settings = measure->settings;
     SwEvaluation known = {0};
+    const SwCost *priced = NULL;
     SwError error;
     settings.order = order;
     for (const Entry *entry = measure->entries; entry < measure->end; entry++) {
         settings.fewest_moves |= is_solver(entry) && !order;
+        if (entry->is_priced && !order &&
+            (!priced || sw_is_cheaper(settings.objective, &entry->judged.cost, priced)))
+            priced = &entry->judged.cost;
         if (entry->order == order)
             sw_keep_cheaper(settings.objective, &known, &entry->judged);
     }
@@ -59,8 +69,8 @@ static const SwOptimum *bound_order(Measure *measure, const uint32_t *order) {
         sw_keep_cheaper(settings.objective, &known, &best.as_written);
     }
     SwOptimum *optimum = SW_NEW(measure->arena, SwOptimum, 1);
-    if (!sw_find_optimum(measure->arena, measure->problem, settings,
-                         known.allocated ? &known : NULL, optimum, &error))
+    if (!sw_find_optimum_beside(measure->arena, measure->problem, settings,
+                                known.allocated ? &known : NULL, priced, optimum, &error))
         SW_PUSH(measure->arena, measure->gap.failures, error);
     for (Entry *entry = measure->entries; entry < measure->end; entry++)
         if (entry->order == order)
@@ -102,6 +112,7 @@ static SwAllocatorGap result_of(const Measure *measure, const Entry *entry) {
         .weighted_stores = (double)cost->weighted_stores / unit,
         .bound = entry->optimum->interval,
         .reordered = entry->order != NULL,
+        .is_priced = entry->is_priced,
         .allocated = entry->judged.allocated,
         .best = best ? best : entry->judged.allocated};
     if (best)
@@ -138,7 +149,7 @@ static void add_costs(Measure *measure, SwAllocators allocators) {
     for (Entry *entry = measure->entries; entry < measure->end; entry++) {
         if (is_solver(entry))
             run_solver(measure, entry);
-        if (entry->judged.allocated)
+        if (entry->judged.allocated || entry->is_priced)
             SW_PUSH(measure->arena, measure->gap.allocators, result_of(measure, entry));
     }
 }
@@ -150,6 +161,7 @@ SwFunctionGap sw_measure_gap(SwArena *arena, const SwProblem *problem, SwAllocat
                        .gap = {.name = fn->name,
                                .target = fn->program->target->name,
                                .instructions = fn->inst_count,
+                               .is_llvms = fn->program->mir != NULL,
                                .objective = settings->bound.objective}};
     for (SwClass cls = SW_INT; cls <= SW_FLOAT; cls++)
         measure.gap.registers[cls] = sw_reg_count(problem->regs & sw_class_regs(cls));

@@ -1,7 +1,10 @@
 #include "oracles/gap/optimum.h"
 
 #include "core/ir/ir.h"
+#include "core/support/error.h"
+#include "core/target/target.h"
 #include "oracles/bound/optimal.h"
+#include "oracles/driver/llvm.h"
 
 #include <math.h>
 
@@ -24,8 +27,8 @@ uint32_t *sw_allocated_order(SwArena *arena, const SwFunction *source,
     return changed ? order : NULL;
 }
 
-bool sw_find_optimum(SwArena *arena, const SwProblem *problem, SwBoundSettings settings,
-                     const SwEvaluation *known, SwOptimum *optimum, SwError *error) {
+static bool find_as_imported(SwArena *arena, const SwProblem *problem, SwBoundSettings settings,
+                             const SwEvaluation *known, SwOptimum *optimum, SwError *error) {
     SwEvaluation best = known ? *known : (SwEvaluation){0};
     settings.has_upper = known != NULL;
     settings.upper = sw_objective_cost(settings.objective, &best.cost);
@@ -38,6 +41,7 @@ bool sw_find_optimum(SwArena *arena, const SwProblem *problem, SwBoundSettings s
     uint64_t upper = sw_objective_cost(settings.objective, &best.cost);
     SwInterval interval = {.lower = sw_cost_value(problem, bound.lower),
                            .upper = sw_cost_value(problem, upper),
+                           .save_cost = sw_cost_value(problem, best.cost.save_cost),
                            .has_upper = best.allocated != NULL,
                            .optimal = is_bounded && best.allocated && upper == bound.lower,
                            .certified = sw_cost_value(problem, bound.certified),
@@ -48,6 +52,84 @@ bool sw_find_optimum(SwArena *arena, const SwProblem *problem, SwBoundSettings s
                            .constraints = bound.constraints};
     *optimum = (SwOptimum){interval, bound.lower, best};
     return is_bounded;
+}
+
+/* The relaxed problem says nothing of moves, so only spills are bounded. */
+static bool bound_llvms_code(SwArena *arena, const SwProblem *problem, SwBoundSettings settings,
+                             const SwCost *cheapest, SwBound *bound, SwError *error) {
+    SwProblem relaxed;
+    settings.objective = SW_OBJECTIVE_SPILL;
+    settings.lower_only = true;
+    settings.fewest_moves = false;
+    settings.has_upper = cheapest != NULL;
+    settings.upper = cheapest ? cheapest->spill_cost : 0;
+    *bound = (SwBound){.why = "LLVM was not asked for its folds"};
+    return !sw_relax_for_llvm(arena, problem, &relaxed, &settings.order) ||
+           sw_bound(arena, &relaxed, &settings, bound, error);
+}
+
+static const SwCost *cheaper(SwObjective objective, const SwEvaluation *own, const SwCost *priced) {
+    return own->allocated && (!priced || !sw_is_cheaper(objective, priced, &own->cost)) ? &own->cost
+                                                                                        : priced;
+}
+
+static bool meet(const SwProblem *problem, SwObjective objective, const SwBound *bound,
+                 const SwCost *best, SwOptimum *optimum, SwError *error) {
+    uint64_t upper = best ? sw_objective_cost(objective, best) : 0;
+    bool is_optimal = best && upper == bound->lower;
+    const char *why = optimum->interval.optimal
+                          ? "the bound allows folds and repeats that no allocation found has"
+                          : optimum->interval.why;
+    optimum->lower = bound->lower;
+    optimum->interval =
+        (SwInterval){.lower = sw_cost_value(problem, bound->lower),
+                     .upper = sw_cost_value(problem, upper),
+                     .save_cost = sw_cost_value(problem, best ? best->save_cost : 0),
+                     .has_upper = best != NULL,
+                     .optimal = is_optimal,
+                     .certified = sw_cost_value(problem, bound->certified),
+                     .seconds = bound->seconds + optimum->interval.seconds,
+                     .kind = !is_optimal                 ? SW_BOUND_INTERVAL
+                             : bound->certified == upper ? SW_BOUND_CERTIFIED
+                                                         : SW_BOUND_SOLVER_OPTIMAL,
+                     .why = is_optimal ? NULL
+                            : why      ? why
+                                       : bound->why,
+                     .variables = bound->variables,
+                     .constraints = bound->constraints};
+    return !best || bound->lower <= upper ||
+           sw_finding(error, SW_RULE_UNSOUND,
+                      "function %s: a checked allocation costs less than the bound",
+                      problem->function->name);
+}
+
+/* The bound comes first, with half of the time. The imported function is solved for an allocation
+ * only if none of ours meets it. */
+bool sw_find_optimum_beside(SwArena *arena, const SwProblem *problem, SwBoundSettings settings,
+                            const SwEvaluation *known, const SwCost *priced, SwOptimum *optimum,
+                            SwError *error) {
+    const SwProgram *program = problem->function->program;
+    if (!program->mir || (program->target == &sw_riscv64 && !priced))
+        return find_as_imported(arena, problem, settings, known, optimum, error);
+    *optimum = (SwOptimum){.best = known ? *known : (SwEvaluation){0}};
+    const SwCost *best = cheaper(settings.objective, &optimum->best, priced);
+    double seconds = settings.seconds;
+    SwBound bound;
+    settings.seconds /= 2;
+    bool is_bounded = bound_llvms_code(arena, problem, settings, best, &bound, error);
+    if (!is_bounded)
+        bound = (SwBound){.why = "failed"};
+    settings.seconds = SW_MAX(settings.seconds, seconds - bound.seconds);
+    if (is_bounded && (!known || settings.fewest_moves ||
+                       bound.lower < sw_objective_cost(settings.objective, &known->cost)))
+        is_bounded = find_as_imported(arena, problem, settings, known, optimum, error);
+    best = cheaper(settings.objective, &optimum->best, priced);
+    return meet(problem, settings.objective, &bound, best, optimum, error) && is_bounded;
+}
+
+bool sw_find_optimum(SwArena *arena, const SwProblem *problem, SwBoundSettings settings,
+                     const SwEvaluation *known, SwOptimum *optimum, SwError *error) {
+    return sw_find_optimum_beside(arena, problem, settings, known, NULL, optimum, error);
 }
 
 bool sw_gap(SwArena *arena, const SwProblem *problem, const SwFunction *allocated, double seconds,

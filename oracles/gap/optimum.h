@@ -8,6 +8,7 @@
 /* Where the least cost lies, with costs as reports show them. */
 typedef struct {
     double lower, upper; /* `upper` is the cost of a checked allocation, or else 0 */
+    double save_cost;    /* of that allocation */
     bool has_upper, optimal;
     /* These are SwBound's. */
     double certified, seconds;
@@ -36,5 +37,11 @@ uint32_t *sw_allocated_order(SwArena *arena, const SwFunction *source, const SwF
  * nothing, and leaves an interval from 0. */
 bool sw_find_optimum(SwArena *arena, const SwProblem *problem, SwBoundSettings settings,
                      const SwEvaluation *known, SwOptimum *optimum, SwError *error);
+
+/* The same, beside the cheapest of LLVM's allocations that has only a cost, or NULL. With one, or
+ * off RISC-V, the bound of LLVM's code allows for all that LLVM may do. `best` is still ours. */
+bool sw_find_optimum_beside(SwArena *arena, const SwProblem *problem, SwBoundSettings settings,
+                            const SwEvaluation *known, const SwCost *priced, SwOptimum *optimum,
+                            SwError *error);
 
 #endif

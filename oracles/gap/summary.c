@@ -20,6 +20,8 @@ static void add_result(SwGapSums *sums, const SwAllocatorGap *result) {
     sums->cost += result->cost;
     sums->lower += result->bound.lower;
     sums->upper += result->bound.upper;
+    sums->save_cost += result->save_cost;
+    sums->best_save_cost += result->bound.save_cost;
     sums->functions++;
     sums->solved += result->bound.optimal;
     sums->at_bound += result->cost == result->bound.lower;

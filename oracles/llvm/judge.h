@@ -3,6 +3,7 @@
 #define SW_ORACLES_LLVM_JUDGE_H
 
 #include "core/ir/prices.h"
+#include "core/llvm/narrow.h"
 #include "core/llvm/run.h"
 
 enum { SW_LLVM_PASSES = SW_PROBE_COPY_PROPAGATION + 1 };
@@ -30,5 +31,10 @@ const char *sw_llvm_pass_name(const SwLlvmRun *run, SwProbePass pass);
  * restore at each return. */
 SwCost sw_llvm_cost(SwArena *arena, const SwLlvmDump *dump, const SwLlvmFunction *fn,
                     SwPrices prices, SwFrequencies *frequencies);
+
+/* The same, where the function was imported and has that problem. Fails if the run is no allocation
+ * of the import's code. */
+bool sw_llvm_cost_beside(SwArena *arena, const SwProblem *problem, const SwLlvmImport *import,
+                         const SwLlvmRun *run, SwCost *cost);
 
 #endif

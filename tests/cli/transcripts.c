@@ -69,6 +69,8 @@ Test(transcripts, the_three_questions) { follow("README.md"); }
 
 Test(transcripts, an_llvm_maintainer) { follow("docs/llvm.md"); }
 
+Test(transcripts, a_build_with_llvm) { follow("docs/building.md"); }
+
 Test(transcripts, a_gap_and_its_causes) { follow("docs/gap.md"); }
 
 Test(transcripts, a_jits_author) { follow("docs/plugins.md"); }

@@ -65,9 +65,10 @@ Test(llvm_cases, a_value_may_be_computed_again_from_another) {
         RUN("llc-22", "-stop-after=virtregrewriter,1", module, "-o", test_path("after.mir")), 0);
     assert_status(SPILLWAY("verify", "--llvm=22", test_path("before.mir"), test_path("after.mir")),
                   0);
-    expect_refusal(
-        SPILLWAY("gap", "--target=riscv64", "--llvm=22", "--allocator=llvm-greedy", module),
-        "do not model");
+    Outcome gap =
+        SPILLWAY("gap", "--target=riscv64", "--llvm=22", "--allocator=llvm-greedy", module);
+    assert_status(gap, 0);
+    assert_contains(gap.out, "llvm-greedy's spill cost of");
 }
 
 Test(llvm_cases, one_refusal_leaves_the_other_functions_judged) {

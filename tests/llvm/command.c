@@ -121,8 +121,9 @@ Test(llvm_command, refusals) {
     expect_refusal(
         SPILLWAY("check", "--target", "mips-linux-gnu", "--allocator", "split", PRESSURE),
         "only LLVM's own");
-    expect_refusal(SPILLWAY("gap", "--target", "aarch64", "--allocator", "llvm-greedy", PRESSURE),
-                   "only by `check`");
+    expect_refusal(
+        SPILLWAY("gap", "--target", "mips-linux-gnu", "--allocator", "llvm-greedy", PRESSURE),
+        "only by `check`");
     expect_refusal(SPILLWAY("check", "--target", "frob-linux-gnu",
                             test_file("f.ll", "define void @f() {\nret void\n}")),
                    "frob");

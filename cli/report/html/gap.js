@@ -108,6 +108,7 @@ function codeOf(fn, name) {
   const bound = boundFor(fn, name);
   if (!fn.allocators[name]) return html("p", { class: "bad" }, `${name} failed on this function.`);
   if (!costOf(fn, name)) return html("p", {}, `${name} needs no spill code here.`);
+  if (!pair && fn.code) return html("p", {}, `${name}'s code was priced, but cannot be listed.`);
   if (!pair) return [html("p", {}, "The code is left out, to keep the page small."), whyOf(fn, name)];
   const own = { title: name, objective: data.objective, cost: costOf(fn, name), listing: fn.code.listings[pair[0]],
                 avoidable: fn.allocators[name].avoidable, waste: data.waste[name] };

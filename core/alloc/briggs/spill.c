@@ -1,5 +1,6 @@
 #include "core/alloc/briggs/spill.h"
 
+#include "core/ir/loaded.h"
 #include "core/support/fault.h"
 #include "core/support/heap.h"
 
@@ -23,7 +24,7 @@ static void count_ref(Meter *meter, SwVar var, bool is_def) {
     const SwWeights *weights = &meter->homes->problem->weights;
     uint32_t price = is_def ? weights->store : weights->load;
     if (meter->homes->remat_def[var] != SW_NONE)
-        price = is_def ? 0 : weights->remat;
+        price = is_def ? 0 : sw_remat_weight(meter->homes->problem, meter->homes->remat_def[var]);
     SwUsage *usage = &meter->usage[var];
     if (!usage->refs++)
         meter->first_ref[var] = meter->at;

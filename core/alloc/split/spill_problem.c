@@ -1,5 +1,6 @@
 /* Builds a spill problem: the live ranges that cross an excess point, their segments and edges. */
 #include "core/alloc/split/spill_problem.h"
+#include "core/ir/loaded.h"
 
 typedef struct {
     SwSpillProblem spill;
@@ -31,7 +32,9 @@ static void add_range(SwSpillProblem *spill, SwVar value) {
                           .end_seg = spill->segments.count + segments,
                           .first_edge = spill->edges.count,
                           .end_edge = spill->edges.count + edges,
-                          .load = {constant ? weights->remat : weights->load, plan->size},
+                          .load = {constant ? sw_remat_weight(plan->problem, plan->remat_def[value])
+                                            : weights->load,
+                                   plan->size},
                           .store = {constant ? 0 : weights->store, constant ? 0 : plan->size}});
     spill->segments.count += segments;
     spill->edges.count += edges;

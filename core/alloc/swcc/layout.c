@@ -2,6 +2,7 @@
 
 #include "core/alloc/common.h"
 #include "core/analysis/webs.h"
+#include "core/ir/loaded.h"
 
 #define LEAST_COUNT 0.001 /* stands for a count of 0: positive, and far below 1 */
 
@@ -14,7 +15,9 @@ double sw_swcc_load_cost(const SwccLayout *layout, SwVar value) {
     uint32_t remat_def = layout->remat_defs[value];
     if (remat_def != SW_NONE && layout->fn->insts[remat_def].op == SW_OP_UNDEF)
         return 0;
-    return (double)(remat_def == SW_NONE ? weights->load : weights->remat) / SW_WEIGHT_UNIT;
+    return (double)(remat_def == SW_NONE ? weights->load
+                                         : sw_remat_weight(layout->problem, remat_def)) /
+           SW_WEIGHT_UNIT;
 }
 
 double sw_swcc_store_cost(const SwccLayout *layout, SwVar value) {

@@ -1,6 +1,7 @@
 /* The objective of the spill model, and all constraints but those on capacity. */
 #include "oracles/bound/spill/model.h"
 
+#include "core/ir/loaded.h"
 #include "core/support/error.h"
 #include "core/support/set.h"
 
@@ -33,7 +34,8 @@ static uint32_t reload_weight(const SwModel *model, uint32_t value) {
     SwWeights weights = model->problem->weights;
     if (!sw_is_constant(model, value))
         return weights.load - (model->has_forced_edits[value] ? forced_weight(model) : 0);
-    return model->form == SW_MODEL_STRICT ? weights.remat : SW_MIN(weights.remat, weights.load);
+    uint32_t remat = sw_remat_weight(model->problem, model->values->list.at[value].remat_def);
+    return model->form == SW_MODEL_STRICT ? remat : SW_MIN(remat, weights.load);
 }
 
 static SwWide reload_price(const SwModel *model, uint32_t value, uint64_t frequency) {

@@ -1,4 +1,5 @@
 /* What may happen to a value between two instructions or on an edge, and its price. */
+#include "core/ir/loaded.h"
 #include "oracles/bound/total/model.h"
 
 /* The arcs of one passage that start from one node. */
@@ -16,7 +17,8 @@ static void set_prices(Fan *fan) {
     const SwProblem *problem = fan->model->problem;
     SwWeights weights = problem->weights;
     bool is_constant = fan->value.remat_def != SW_NONE;
-    uint32_t remat = fan->model->is_strict ? weights.remat : SW_MIN(weights.remat, weights.load);
+    uint32_t remat = is_constant ? sw_remat_weight(problem, fan->value.remat_def) : 0;
+    remat = fan->model->is_strict ? remat : SW_MIN(remat, weights.load);
     fan->reload = sw_edit_price(problem, is_constant ? remat : weights.load, fan->frequency) *
                   fan->model->spill_factor;
     fan->store = sw_edit_price(problem, weights.store, fan->frequency) * fan->model->spill_factor;

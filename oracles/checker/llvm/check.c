@@ -124,3 +124,12 @@ bool sw_check_llvm_stage(SwArena *arena, const SwLlvmDump *dump, const SwLlvmSta
     *culprit = at == SW_NONE ? NULL : &stage->after.insts[at];
     return false;
 }
+
+bool sw_pair_llvm_stage(SwArena *arena, const SwLlvmDump *dump, const SwLlvmStage *stage,
+                        SwLlvmPairing *pairing) {
+    SwDecoder decoder = {.arena = arena, .dump = dump, .stage = stage, .error = &(SwError){0}};
+    sw_lay_out(&decoder);
+    bool is_paired = sw_pair_insts(&decoder);
+    *pairing = (SwLlvmPairing){decoder.anchor_of, decoder.partner, decoder.forms_of};
+    return is_paired;
+}
