@@ -61,10 +61,13 @@ static bool find_bound(const BoundCase *subject, const SwBoundSettings *settings
     return error.status == SW_BAD_INPUT || finding_from_error(subject->finding, JUDGE, &error);
 }
 
+/* Another order takes as long again, so only a replay bounds its total cost. */
 static bool find_bounds(const BoundCase *subject, SwBoundSettings settings, SwBound *bounds) {
     if (!find_bound(subject, &settings, &bounds[SW_OBJECTIVE_SPILL]))
         return false;
     settings.objective = SW_OBJECTIVE_TOTAL;
+    if (settings.order && settings.max_variables < THOROUGH_VARIABLES)
+        settings.seconds = 0;
     return find_bound(subject, &settings, &bounds[SW_OBJECTIVE_TOTAL]);
 }
 

@@ -14,7 +14,7 @@
 /* The total model also sees which values need the same slot, and so may meet the bound where the
  * spill model's solutions do not. */
 static SwShortfall minimise_spills(SwBoundJob *job) {
-    SwShortfall shortfall = sw_search_spills(job, job->deadline);
+    SwShortfall shortfall = sw_search_spills(job);
     bool has_moves =
         job->settings->fewest_moves && job->cheapest.total_cost > job->cheapest.spill_cost;
     bool is_unmet = shortfall == SW_SHORT_OF_WITNESS && !sw_job_is_finished(job);
@@ -29,12 +29,12 @@ static SwShortfall minimise_spills(SwBoundJob *job) {
 static SwShortfall minimise_total(SwBoundJob *job) {
     const SwProblem *problem = job->problem;
     if (!problem->weights.move && !sw_size_price(problem))
-        return sw_search_spills(job, job->deadline);
-    SwShortfall shortfall = sw_search_spills(job, sw_job_share(job, SPILL_SHARE));
+        return sw_search_spills(job);
+    SwShortfall shortfall = sw_search_spills_briefly(job, sw_job_share(job, SPILL_SHARE));
     if (sw_job_is_finished(job) || shortfall == SW_SHORT_TOO_LARGE ||
         shortfall == SW_SHORT_TOO_COSTLY)
         return shortfall;
-    SwShortfall forced = sw_search_forced_moves(job, job->deadline);
+    SwShortfall forced = sw_search_forced_moves(job);
     if (sw_job_is_finished(job) || !sw_job_has_time(job))
         return forced;
     shortfall = sw_search_totals(job);

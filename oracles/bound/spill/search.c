@@ -23,6 +23,7 @@ typedef struct {
     uint64_t cheapest;  /* the least spill cost of the allocations built */
     SwShortfall shortfall;
     bool counts_forced_moves, wants_allocation;
+    bool is_brief;  /* one solution will do, with no proof */
     bool can_build; /* from the model's solutions */
 } SpillSearch;
 
@@ -53,7 +54,8 @@ static bool on_answer(void *context, const SwAnswer *answer) {
         search->last_tried = answer->cost;
         try_solution(search, answer->solution);
     }
-    return !is_finished(search);
+    return !is_finished(search) && !(search->is_brief && answer->solution &&
+                                     !sw_job_is_large(search->job, &search->model.linear));
 }
 
 static bool analyse(SpillSearch *search, const SwProblem *problem) {
@@ -134,14 +136,18 @@ static void search_strictly(SpillSearch *search) {
     for (int i = 0; i < STRICT_ROUNDS && goes_on(search); i++) {
         SwSearch exact = search_until(search, search->deadline);
         sw_job_search(search->job, &exact);
+        search->is_brief = true;
         if (!exact.answer.solution || search->cheapest <= (uint64_t)exact.answer.cost ||
             !sw_charge_slot_copies(&search->model, exact.answer.solution))
             return;
     }
 }
 
-/* The total cost is bounded only roughly by this model, so it is not worth solving a large one
- * exactly for that. */
+static bool has_done_enough(const SpillSearch *search) {
+    return search->is_brief && (search->cheapest < UINT64_MAX || !search->wants_allocation) &&
+           sw_cpu_seconds() < search->deadline;
+}
+
 static SwShortfall run(SpillSearch *search) {
     if (!analyse(search, search->job->problem) || !build_model(search, SW_MODEL_RELAXED))
         return search->shortfall;
@@ -149,12 +155,13 @@ static SwShortfall run(SpillSearch *search) {
         SwModel exact = search->model;
         if (!exact.has_uncounted_slots || build_model(search, SW_MODEL_COARSE))
             search_roughly(search);
-        if (search->job->settings->objective == SW_OBJECTIVE_TOTAL &&
-            (search->cheapest < UINT64_MAX || !search->wants_allocation))
+        if (has_done_enough(search))
             return SW_SHORT_UNASKED;
         search->model = exact;
     }
     bool is_closed = goes_on(search) && search_model(search);
+    if (has_done_enough(search))
+        return SW_SHORT_UNASKED;
     if (search->wants_allocation && goes_on(search))
         search_strictly(search);
     if (sw_cpu_seconds() >= search->deadline)
@@ -164,15 +171,28 @@ static SwShortfall run(SpillSearch *search) {
     return search->wants_allocation ? SW_SHORT_OF_WITNESS : SW_SHORT_UNASKED;
 }
 
-SwShortfall sw_search_spills(SwBoundJob *job, double deadline) {
-    return run(&(SpillSearch){.job = job,
-                              .deadline = deadline,
-                              .wants_allocation = !job->settings->lower_only,
-                              .cheapest = UINT64_MAX});
+static SpillSearch new_search(SwBoundJob *job, double deadline) {
+    return (SpillSearch){.job = job,
+                         .deadline = deadline,
+                         .wants_allocation = !job->settings->lower_only,
+                         .cheapest = UINT64_MAX};
 }
 
-SwShortfall sw_search_forced_moves(SwBoundJob *job, double deadline) {
-    SwShortfall shortfall = run(&(SpillSearch){
-        .job = job, .deadline = deadline, .counts_forced_moves = true, .cheapest = UINT64_MAX});
+SwShortfall sw_search_spills(SwBoundJob *job) {
+    SpillSearch search = new_search(job, job->deadline);
+    return run(&search);
+}
+
+SwShortfall sw_search_spills_briefly(SwBoundJob *job, double deadline) {
+    SpillSearch search = new_search(job, deadline);
+    search.is_brief = true;
+    return run(&search);
+}
+
+SwShortfall sw_search_forced_moves(SwBoundJob *job) {
+    SpillSearch search = new_search(job, job->deadline);
+    search.is_brief = search.counts_forced_moves = true;
+    search.wants_allocation = false;
+    SwShortfall shortfall = run(&search);
     return shortfall == SW_SHORT_UNASKED ? SW_SHORT_OF_MOVES : shortfall;
 }
