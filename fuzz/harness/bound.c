@@ -19,6 +19,7 @@
 /* Sizes and not time limit the solver, so that a case always runs the same way. */
 enum { MAX_VARIABLES = 1500, THOROUGH_VARIABLES = 20000, MAX_NODES = 20, THEFTS = 24 };
 
+enum { TOTAL_VARIABLES = 900 /* the total model is the harder to solve */ };
 enum { OBJECTIVES = SW_OBJECTIVE_TOTAL + 1 };
 
 typedef struct {
@@ -66,8 +67,10 @@ static bool find_bounds(const BoundCase *subject, SwBoundSettings settings, SwBo
     if (!find_bound(subject, &settings, &bounds[SW_OBJECTIVE_SPILL]))
         return false;
     settings.objective = SW_OBJECTIVE_TOTAL;
-    if (settings.order && settings.max_variables < THOROUGH_VARIABLES)
-        settings.seconds = 0;
+    if (settings.max_variables < THOROUGH_VARIABLES) {
+        settings.max_variables = TOTAL_VARIABLES;
+        settings.seconds = settings.order ? 0 : settings.seconds;
+    }
     return find_bound(subject, &settings, &bounds[SW_OBJECTIVE_TOTAL]);
 }
 

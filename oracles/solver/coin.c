@@ -151,6 +151,16 @@ typedef struct {
     uint32_t nodes; /* 0 for no limit */
 } Quota;
 
+/* By default CBC spends seconds at the root of even a small program, which no limit on nodes stops.
+ */
+static void limit_root(const SwSearch *search, Cbc_Model *cbc, Quota limits) {
+    Cbc_setParameter(cbc, "passCuts", "3");
+    if (limits.nodes && search->tighten)
+        Cbc_setParameter(cbc, "cuts", "off");
+    if (!limits.nodes && search->answer.solution)
+        Cbc_setParameter(cbc, "heuristicsOnOff", "off");
+}
+
 static void configure(const SwSearch *search, Cbc_Model *cbc, const CoinMatrix *matrix,
                       Quota limits) {
     Cbc_setLogLevel(cbc, 0);
@@ -161,6 +171,7 @@ static void configure(const SwSearch *search, Cbc_Model *cbc, const CoinMatrix *
         set_number(search->arena, cbc, "seconds", fmin(fmax(limits.seconds, 0), 1e8));
     set_number(search->arena, cbc, "ratioGap", 0);
     set_number(search->arena, cbc, "increment", matrix->step / 2);
+    limit_root(search, cbc, limits);
     if (limits.nodes)
         set_number(search->arena, cbc, "maxNodes", fmin(limits.nodes, INT32_MAX));
 }

@@ -8,13 +8,14 @@
 #include <glib.h>
 #include <stdio.h>
 
-enum { MAX_ALLOCATORS = 16, REACH = 5000 };
+enum { MAX_ALLOCATORS = 16, REACH = 20000 };
 
 typedef struct {
     uint32_t functions, spilling, optimal, certified;
     uint32_t unbounded; /* of up to REACH instructions: with spill code, but no certified bound */
     uint32_t largest;   /* the most instructions of a function with a proved optimum */
     double seconds;
+    double widest; /* the most by which the best allocation exceeds the certified bound */
 } Reach;
 
 /* Over one program: in all its functions, and in those whose optimum is proved. */
@@ -31,6 +32,8 @@ static void note_reach(Reach *reach, const SwFunction *fn, const SwBound *bound,
     reach->certified += spills && bound->kind == SW_BOUND_CERTIFIED;
     reach->unbounded += fn->inst_count <= REACH && bound->upper && !bound->certified;
     reach->largest = SW_MAX(reach->largest, spills && optimal ? fn->inst_count : 0);
+    if (bound->certified)
+        reach->widest = SW_MAX(reach->widest, (double)bound->upper / (double)bound->certified - 1);
     reach->seconds += bound->seconds;
 }
 
@@ -95,10 +98,10 @@ static void study(const Options *options, const Inputs *inputs, const char *labe
         }
     }
     cli_progress("", 0, 0);
-    table_add(reaches, "%s\t%u\t%u\t%u\t%u (%.1f%%)\t%u\t%u\t%.0f", label, reach.functions,
+    table_add(reaches, "%s\t%u\t%u\t%u\t%u (%.1f%%)\t%u\t%u\t%.1f%%\t%.0f", label, reach.functions,
               reach.unbounded, reach.spilling, reach.optimal,
               100.0 * reach.optimal / reach.spilling, reach.certified, reach.largest,
-              reach.seconds);
+              100 * reach.widest, reach.seconds);
     table_end_row(reaches);
     for (int i = 0; sw_allocators[i]; i++) {
         table_add(gaps, "%s\t%s", label, sw_allocators[i]->name);
@@ -117,7 +120,7 @@ int main(int argc, char **argv) {
     Table gaps = {options.arena, "rlr", {0}};
     table_add(&reaches,
               "registers\tfunctions\tup to %d with no certified bound\tthat spill\t"
-              "optimum built\tof which certified\tlargest\tseconds",
+              "optimum built\tof which certified\tlargest\twidest interval\tseconds",
               REACH);
     table_end_row(&reaches);
     table_add(&gaps, "registers\tallocator\tgap where proved\tmean by program\t"

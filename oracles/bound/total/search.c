@@ -91,7 +91,7 @@ static bool search_model(TotalSearch *search) {
         SW_SCRATCH(scratch, search->job->arena);
         SwSearch exact = new_search(search, scratch);
         bool is_closed = sw_job_search(search->job, &exact);
-        if (is_finished(search) || !exact.answer.solution || search->is_met ||
+        if (is_finished(search) || !is_closed || !exact.answer.solution || search->is_met ||
             !cut_off(search, exact.answer.solution))
             return is_closed;
     }
