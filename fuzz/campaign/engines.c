@@ -11,6 +11,8 @@
  * mutator's at commas and colons, so neither may see the real one. */
 #define TOOLS "work/tools"
 
+enum { RECHECK_PATIENCE = 30 };
+
 const char *const engine_names[ENGINE_COUNT] = {"libfuzzer", "afl"};
 
 static const char *const afl_variables[] = {"AFL_NO_UI",
@@ -86,11 +88,16 @@ void add_libfuzzer_options(GStrvBuilder *argv, const CampaignOptions *options, u
 static void libfuzzer_command(const Campaign *campaign, GStrvBuilder *argv, Task task,
                               uint32_t seed) {
     const CampaignOptions *options = campaign->options;
+    if (task == TASK_RECHECK)
+        g_strv_builder_add_many(argv, "nice", "-n", "10", NULL);
     add(argv, TOOLS "/%s/%s", runs_unsanitized(options, task) ? "fast" : "libfuzzer",
         options->harness->name);
     add_libfuzzer_options(argv, options, seed);
     if (task == TASK_SCREEN || task == TASK_RECHECK)
         add(argv, "-runs=0");
+    /* It may wait long for a processor, and the search has timed these inputs already. */
+    if (task == TASK_RECHECK)
+        add(argv, "-timeout=%.0f", RECHECK_PATIENCE * ceil(options->hang_seconds));
     if (task == TASK_MERGE)
         g_strv_builder_add_many(argv, "-merge=1", "-merge_control_file=work/merge", "work/merged",
                                 NULL);

@@ -13,8 +13,10 @@
 /* Naming the functions in a report takes longer than most cases, so only a finding gets that. */
 #define QUIET_SANITIZERS "symbolize=0:quarantine_size_mb=32:malloc_context_size=0"
 
-/* LSAN_OPTIONS for the fast harness, which leaves leaks to the recheck. */
-#define IDLE_LEAK_SANITIZER "symbolize=0:malloc_context_size=0:detect_leaks=0"
+/* LSAN_OPTIONS for the fast harness, which leaves leaks to the recheck. The slow unwinder would
+ * crash on a smashed stack, before the input is saved. */
+#define IDLE_LEAK_SANITIZER                                                                        \
+    "symbolize=0:malloc_context_size=0:detect_leaks=0:fast_unwind_on_fatal=1"
 
 #define NOTHING_FAILS                                                                              \
     "no allocator fails on this program, so there is nothing to reduce; --objective gap keeps a "  \

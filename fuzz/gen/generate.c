@@ -281,7 +281,8 @@ SwProgram *generate(SwArena *arena, const GenOptions *options, const uint8_t *by
 static void draw_absences(Plan *plan, Gene *gene) {
     ShapeSet needed = has_feature(plan, FEATURE_VECTORS) ? NEEDS(FLOAT) | NEEDS(EARLY_RESULT) : 0;
     for (uint32_t i = 0; i < STRETCHES; i++)
-        needed |= stretch_needs(plan->stretches[i].kind);
+        needed |= plan->stretches[i].kind == STRETCH_LIVES ? ~(ShapeSet)0
+                                                           : stretch_needs(plan->stretches[i].kind);
     /* A join needs one of these two, and a function's style chooses between them anyway. */
     needed |= NEEDS(REDEFINITION) | NEEDS(BLOCK_PARAMETER);
     for (Shape shape = 0; shape < (Shape)AVOIDABLE_SHAPES; shape++)

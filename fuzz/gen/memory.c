@@ -105,7 +105,7 @@ void gen_stack_access(Gen *gen, Gene *gene) {
 void gen_object_of(Gen *gen, Gene *gene, uint32_t bytes) {
     uint32_t align_log = draw(gene, 5);
     uint32_t width_log = SW_MIN(align_log, 3);
-    while (1U << width_log > bytes)
+    while (width_log && 1U << width_log > bytes)
         width_log--;
     bool floats = width_log >= 2 && draw_class(gen->plan, gene) == SW_FLOAT;
     SwInst store = sw_inst(floats ? SW_OP_FSTS + width_log - 2 : SW_OP_STB + width_log);

@@ -13,9 +13,16 @@ static json_t *run_campaign(SwArena *arena, const char *command, const char *all
                             const char *shape, double *cpu_seconds) {
     SwError error = {0};
     const char *folder = sw_folder_new(arena, &error);
-    const char *argv[] = {command,     "fuzz",        "--json",  "--seed=1",
-                          "--time=30", "--allocator", allocator, *shape ? "--dir" : NULL,
-                          folder,      NULL};
+    const char *argv[] = {command,
+                          "fuzz",
+                          "--json",
+                          "--seed=1",
+                          *shape ? "--time=120" : "--time=30",
+                          "--allocator",
+                          allocator,
+                          *shape ? "--dir" : NULL,
+                          folder,
+                          NULL};
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "RARE", shape, TRUE);
     SwProcess process;
     if (!folder ||
@@ -55,7 +62,7 @@ static bool catches(SwArena *arena, const char *allocator, const char *shape) {
     json_auto_t *results = run_campaign(arena, "build/spillway", allocator, shape, &cpu_seconds);
     json_t *finding = json_array_get(json_object_get(results, "findings"), 0);
     bool caught = !g_strcmp0(json_string_value(json_object_get(finding, "kind")), "crash");
-    printf("%-44s %-13s", allocator, shape);
+    printf("%-53s %-13s", allocator, shape);
     if (caught)
         printf(" %4.1f s, case %5.0f, reduced to %4.0f instructions by %4.1f s\n",
                number_at(finding, "seconds"), number_at(finding, "executions"),
@@ -75,8 +82,8 @@ int main(void) {
         const char *name;
         size_t shape_count;
     } allocators[] = {{"build/plugins/rare.so", SW_COUNT(shapes)},
-                      {"exec:python3 tests/data/plugin/rare.py", 6},
-                      {"exec:python3 tests/data/plugin/rare.py once", 6}};
+                      {"exec:/usr/bin/python3 tests/data/plugin/rare.py", 6},
+                      {"exec:/usr/bin/python3 tests/data/plugin/rare.py once", 6}};
     SwArena *arena = bench_options().arena;
     measure_speed(arena);
     bool all = true;

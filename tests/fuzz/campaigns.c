@@ -108,6 +108,12 @@ Test(campaign, a_ruined_heap_does_not_stall_the_search) {
     assert_contains(text_at(FIRST_FINDING("--allocator=briggs"), "message"), "heap-use-after-free");
 }
 
+Test(campaign, a_smashed_stack_is_a_finding) {
+    use_sabotage("smash");
+    assert_contains(text_at(FIRST_FINDING("--allocator=briggs"), "message"),
+                    "stack-buffer-overflow");
+}
+
 Test(campaign, a_large_function_is_a_seed) {
     const char *path = test_path("large.sir");
     assert_status(SPILLWAY("gen", "--instructions=2000", "--avoid=call", "-o", path), 0);

@@ -40,6 +40,13 @@ static void trample(void) {
     free(blocks[2]);
 }
 
+/* Up to the end of the stack, over every return address. */
+static void smash(void) {
+    uint32_t first = 0;
+    for (volatile uint32_t *volatile at = &first;; at++)
+        *at = 1;
+}
+
 /* Only a sanitizer notices. */
 static void overread(SwArena *arena) { (void)((volatile char *)sw_alloc(arena, 8, 1))[8]; }
 
@@ -50,6 +57,8 @@ static SwAllocation *allocate(const SwAllocator *self, SwArena *arena, const SwP
     bool two = !strcmp(how, "two");
     if ((two || !strcmp(how, "crash")) && has_op(problem->function, SW_OP_SWITCH, SW_OP_SWITCH))
         overrun(arena);
+    if (divides && !strcmp(how, "smash"))
+        smash();
     if (divides && !strcmp(how, "trample"))
         trample();
     if (divides && !strcmp(how, "overread"))

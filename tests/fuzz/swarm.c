@@ -133,6 +133,28 @@ Test(swarm, amounts_stay_within_their_limits) {
     cr_assert_eq(read_stretch(bytes, 0).amount, 0);
 }
 
+/* How many of 200 turns change `input`, rather than draw a new case in its place. */
+static uint32_t count_changes(uint32_t amount) {
+    uint8_t input[MAX_SWARM_BYTES];
+    size_t size = draw_swarm(input, &(Series){PACE_NEAR}, &(Random){1});
+    write_stretch(input, 0, (Stretch){STRETCH_LENGTH, amount});
+    Mutator mutator = {harnesses, &(Setup){0}};
+    uint32_t changes = 0;
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        uint8_t copy[MAX_SWARM_BYTES];
+        Bytes bytes = {memcpy(copy, input, size), size};
+        cr_assert(harness_mutate(test_arena(), &mutator, &bytes, sizeof copy, seed));
+        size_t features = (size_t)(SWARM_GENES - 1) * GENE_BYTES;
+        changes += !memcmp(copy + features, input + features, GENE_BYTES);
+    }
+    return changes;
+}
+
+Test(swarm, a_large_input_is_changed_less_often) {
+    cr_assert_gt(count_changes(1), 30);
+    cr_assert_lt(count_changes(4000), 4);
+}
+
 /* Stored corpora hold such bytes, and benchmarks name programs by their seeds. */
 Test(swarm, leaves_other_inputs_their_meaning) {
     g_autofree char *digest = g_compute_checksum_for_string(
