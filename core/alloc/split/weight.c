@@ -18,6 +18,9 @@
 /* Smaller probabilities count as 0, which keeps the arithmetic clear of slow subnormals. */
 #define NEGLIGIBLE 1e-6F
 
+/* An edge that passes a value twice counts it twice, and a chain of such edges would overflow. */
+#define MOST_CHANCE 1e3F
+
 /* Beyond one end of a segment: the probability of reaching a reference, and the expected distance
  * to it, both averaged over the runs of its block. */
 typedef struct {
@@ -62,6 +65,7 @@ typedef struct {
 static inline void propagate(PathNode *nodes, PathArc *arc, int dir) {
     const PathNode *next = &nodes[arc->nodes[!dir]];
     NextRef beyond = next->refs[dir];
+    beyond.chance = SW_MIN(beyond.chance, MOST_CHANCE);
     float length = beyond.length + next->length;
     float reach = beyond.chance * HORIZON;
     float share = next->length < 0 || beyond.chance < NEGLIGIBLE ? 0 : arc->shares[dir];
