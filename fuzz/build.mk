@@ -40,7 +40,7 @@ build/obj/afl/%.o build/obj/oss-fuzz/%.o: WARNINGS :=
 
 # The library without the parts that no harness calls, so that installing compiles those only once.
 UNFUZZED := core/emit core/import oracles/driver oracles/native oracles/smt
-FUZZED_SOURCES := $(filter-out $(UNFUZZED:=/%),$(LIB_SOURCES))
+FUZZED_SOURCES := $(filter-out $(UNFUZZED:=/%),$(LIB_SOURCES)) oracles/driver/llvm_relax.c
 build/obj/%/libfuzzed.a: $(addprefix build/obj/%/,$(FUZZED_SOURCES:.c=.o))
 	@rm -f $@ && $(AR) qcs $@ $^
 

@@ -3,7 +3,6 @@
 #include "core/target/target.h"
 #include "oracles/driver/llvm.h"
 #include "oracles/driver/origin.h"
-#include "oracles/llvm/relax.h"
 
 #include <string.h>
 #include <strings.h>
@@ -85,19 +84,6 @@ bool sw_price_llvm_allocator(SwArena *arena, const SwAllocator *allocator, const
     return run && has_all_registers(problem, symbol) &&
            sw_judge_llvm(arena, run, problem->function->name, &(SwLlvmVerdict){0}, &(SwError){0}) &&
            price_only(arena, problem, symbol, run, result);
-}
-
-bool sw_relax_for_llvm(SwArena *arena, const SwProblem *problem, SwProblem *relaxed,
-                       const uint32_t **order) {
-    const SwProgram *program = problem->function->program;
-    const struct SwMirOrigin *origin = program->mir;
-    const SwLlvmFunction *fn = sw_dump_function(origin->source.dump, problem->function->name);
-    const SwLlvmStage *stage = sw_llvm_last_allocation(fn);
-    if (origin->driver.every_fold)
-        *relaxed =
-            sw_llvm_relax(arena, problem, &origin->imports[sw_program_symbol(program, fn->name)],
-                          stage ? stage : fn->stages.at, order);
-    return origin->driver.every_fold;
 }
 
 /* Where the allocation fits the import, it is priced as `gap` would price it. */
