@@ -92,7 +92,7 @@ Test(swarm, the_first_hundred_cases_of_a_program_pass_the_usual_thresholds) {
                                                  [MEASURE_LOOP_DEPTH] = 256,
                                                  [MEASURE_INT_PRESSURE] = 1024,
                                                  [MEASURE_FLOAT_PRESSURE] = 1024,
-                                                 [MEASURE_OPERANDS] = 64,
+                                                 [MEASURE_OPERANDS] = 32,
                                                  [MEASURE_USES] = 1024,
                                                  [MEASURE_DEFINITIONS] = 1024,
                                                  [MEASURE_CALLS] = 1024,
@@ -207,7 +207,7 @@ static json_int_t measured(json_t *census, const char *measure, const char *key)
 }
 
 Test(census, generated_code_has_all_that_the_corpus_has_and_is_mostly_small) {
-    assert_contains(SPILLWAY_FAST("gen", "--stats", "--count=10000").out, "further in: nothing.");
+    assert_contains(SPILLWAY_FAST("gen", "--stats", "--count=20000").out, "further in: nothing.");
     assert_contains(SPILLWAY_FAST("gen", "--stats", "--count=9", "--instructions=50").out,
                     " life-of-callee");
     json_t *census = test_json(SPILLWAY_FAST("gen", "--stats", "--count=1000", "--json"));
