@@ -63,8 +63,8 @@ int command_check(int argc, char **argv) {
     CheckArgs args = {.jobs = g_get_num_processors()};
     g_auto(Options) options = parse_options(&usage, argc, argv, &args);
     require_output(&options, args.sarif, ".sarif");
-    sw_prepare_to_check(options.arena, options.files, &options.settings);
     options.settings.writes_back = args.native_seconds > 0;
+    sw_prepare_to_check(options.arena, options.files, &options.settings);
     SwError error;
     SwAllocators allocators;
     if (!sw_choose_allocators(options.arena, &options.settings, &allocators, &error))

@@ -274,6 +274,8 @@ static void emit_by_member(Import *import, const Draft *whole) {
  * passes a double, so a copy says how much of it is filled. */
 static bool import_movable(Import *import, const SwProbeInst *original, SwNarrowKind kind) {
     Draft draft;
+    draft.operands[0] = draft.operands[1] = sw_var_operand(SW_NONE);
+    draft.origins[0] = draft.origins[1] = (SwLlvmOperand){.place = SW_NO_PLACE};
     begin(&draft, original, kind == SW_NARROW_UNDEF ? SW_OP_UNDEF : SW_OP_OPAQUE);
     draft_operands(import, &draft, 0);
     if (!name_physicals(import, &draft))

@@ -13,7 +13,8 @@ const char *sw_llvm_triple_of(SwArena *arena, const char *path, const SwSettings
 /* Whether this file of C, C++, LLVM IR or MIR is for one of LLVM's machines. */
 bool sw_goes_to_llvm(SwArena *arena, const char *path, const SwSettings *settings);
 
-/* For `check`: it needs no import, and on a machine that only LLVM knows, its default is greedy. */
+/* For `check`: it needs no import. Off RISC-V its default is greedy, unless it runs others beside
+ * that. */
 void sw_prepare_to_check(SwArena *arena, SwStrings paths, SwSettings *settings);
 
 /* The settings' LLVM, or else the one that is usual for the machine. */

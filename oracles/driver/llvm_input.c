@@ -62,7 +62,7 @@ void sw_prepare_to_check(SwArena *arena, SwStrings paths, SwSettings *settings) 
     const char *triple =
         settings->allocators ? NULL : sw_llvm_triple_of(arena, paths.at[0], settings);
     settings->need = SW_NEED_NONE;
-    if (triple && !sw_is_riscv64(triple))
+    if (triple && !sw_is_riscv64(triple) && !settings->writes_back)
         settings->allocators = sw_llvm_allocators->name;
 }
 

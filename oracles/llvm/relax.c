@@ -17,9 +17,8 @@ typedef struct {
     const SwLlvmStage *stage;
     const SwFunction *source;
     SwFunction *fn;
-    SwLists forms;      /* by LLVM's instruction */
-    SwLists candidates; /* by variable: its definitions that could be repeated from registers */
-    bool *repeats;      /* by instruction: one of those, with a use at which its sources are live */
+    SwLists forms;               /* by LLVM's instruction */
+    bool *repeats;               /* by instruction: it may be repeated from registers */
     bool *is_byte, *is_left_out; /* by variable */
     SwSet live, live_bytes;
 } Relaxer;
@@ -64,11 +63,8 @@ static bool could_be_repeated(const Relaxer *relaxer, uint32_t at) {
 
 static void survey(Relaxer *relaxer) {
     const SwFunction *fn = relaxer->source;
-    SwPairs candidates = {0};
     for (uint32_t at = 0; at < fn->inst_count; at++) {
         const SwInst *inst = &fn->insts[at];
-        if (could_be_repeated(relaxer, at))
-            SW_PUSH(relaxer->arena, candidates, (SwPair){sw_defs(fn, inst)->var, at});
         for (uint32_t id = inst->first_operand; id < operand_end(inst); id++) {
             const SwProbeOperand *operand = virtual_operand(relaxer, at, id);
             if (operand && fn->program->target == &sw_x86_64)
@@ -76,7 +72,6 @@ static void survey(Relaxer *relaxer) {
                     relaxer->import->code.values[operand->id].bytes == 1;
         }
     }
-    relaxer->candidates = sw_group(relaxer->arena, &candidates, fn->var_count);
     SwPairs forms = {0};
     for (uint32_t i = 0; i < relaxer->stage->form_count; i++)
         SW_PUSH(relaxer->arena, forms, (SwPair){relaxer->stage->forms[i].inst, i});
@@ -95,16 +90,14 @@ static void make_live(Relaxer *relaxer, SwVar var) {
         sw_set_add(&relaxer->live_bytes, var);
 }
 
-/* To repeat an instruction just where it stands gains nothing. */
-static void note_use(const Relaxer *relaxer, uint32_t at, SwVar var) {
-    const SwFunction *fn = relaxer->source;
-    SwList definitions = sw_list(&relaxer->candidates, var);
-    for (const uint32_t *def = definitions.at; def < definitions.at + definitions.count; def++) {
-        bool has_sources = *def + 1 != at;
-        for (uint32_t i = 0; i < fn->insts[*def].use_count; i++)
-            has_sources &= sw_set_has(&relaxer->live, sw_uses(fn, &fn->insts[*def])[i].var);
-        relaxer->repeats[*def] |= has_sources;
-    }
+/* Called with what is live after the instruction. Wherever its sources are live again, they were
+ * then. To repeat it for just the next instruction gains nothing. */
+static bool may_be_repeated(const Relaxer *relaxer, uint32_t at, bool outlives_next) {
+    const SwInst *inst = &relaxer->source->insts[at];
+    bool has_sources = outlives_next && could_be_repeated(relaxer, at);
+    for (uint32_t i = 0; has_sources && i < inst->use_count; i++)
+        has_sources = sw_set_has(&relaxer->live, sw_uses(relaxer->source, inst)[i].var);
+    return has_sources;
 }
 
 static void walk_block(Relaxer *relaxer, const SwBlock *block, const SwVarList *live_in) {
@@ -115,20 +108,23 @@ static void walk_block(Relaxer *relaxer, const SwBlock *block, const SwVarList *
         for (uint32_t k = 0; k < next->count; k++)
             make_live(relaxer, next->vars[k]);
     }
+    bool outlives_next = false;
     for (uint32_t at = sw_block_end(block); at-- > block->first_inst;) {
         const SwInst *inst = &fn->insts[at];
         const SwOperand *uses = sw_uses(fn, inst);
+        relaxer->repeats[at] = may_be_repeated(relaxer, at, outlives_next);
         for (const SwOperand *def = sw_defs(fn, inst); def < uses; def++) {
             make_live(relaxer, def->var);
             sw_set_remove(&relaxer->live, def->var);
             sw_set_remove(&relaxer->live_bytes, def->var);
         }
+        outlives_next =
+            at > block->first_inst && inst[-1].def_count &&
+            (sw_set_has(&relaxer->live, sw_defs(fn, inst - 1)->var) ||
+             (sw_inst_is_copy(fn, inst) && virtual_operand(relaxer, at, inst->first_operand)));
         for (uint32_t i = 0; i < inst->use_count; i++)
             if (uses[i].var != SW_NONE)
                 make_live(relaxer, uses[i].var);
-        for (uint32_t i = 0; i < inst->use_count; i++)
-            if (uses[i].var != SW_NONE)
-                note_use(relaxer, at, uses[i].var);
     }
 }
 

@@ -137,7 +137,8 @@ static void make_bitcode(const Job *job, const char *path) {
 }
 
 static void link_program(const Job *job, const char *object, const char *path, const char *flag) {
-    RUN("clang++-22", object, FOLDER "/repeat.o", "-Wl,--wrap=main,--as-needed", "-o", path, flag);
+    RUN("clang++-22", object, (FOLDER "/repeat.o"), "-Wl,--wrap=main,--as-needed", "-o", path,
+        flag);
 }
 
 /* The same code, with its branches' true weights. */
@@ -163,8 +164,10 @@ static void load(Job *job) {
         make_bitcode(job, plain);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         add_profile(job, plain, path);
-    if (!sw_load_source(job->arena, path, &job->settings, &job->input, &error))
+    SwInput input;
+    if (!sw_load_source(job->arena, path, &job->settings, &input, &error))
         bench_fail(path, &error);
+    job->input = input;
 }
 
 static double accesses(const SwProblem *problem, const SwCost *cost) {
@@ -200,10 +203,10 @@ static void build_both(Job *job, Result *result) {
     const SwAllocator *allocator = sw_choose_allocator(job->arena, &own, &error);
     if (!allocator)
         bench_fail(NULL, &error);
+    job->saved = SW_NEW(job->arena, double, program->symbol_count);
     SwLlvmBuild builds[BUILDS] = {[OURS] = sw_llvm_build_for(job->arena, program)};
     builds[GREEDY] =
         sw_llvm_build_by(job->arena, builds[OURS].driver, builds[OURS].module, sw_llvm_allocators);
-    job->saved = SW_NEW(job->arena, double, program->symbol_count);
     for (uint32_t symbol = 0; symbol < program->symbol_count; symbol++)
         allocate(job, allocator, symbol, &builds[OURS]);
     for (int way = 0; way < BUILDS; way++) {

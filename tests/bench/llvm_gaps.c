@@ -38,7 +38,8 @@ static void add_real_code(Table *table, Options options) {
     SW_SCRATCH(arena, table->arena);
     options.arena = arena;
     options.settings.allocators = "llvm-greedy,split";
-    Inputs inputs = bench_inputs(&options, BENCH_CORPUS | BENCH_LIBRARIES);
+    Inputs inputs = bench_inputs(
+        &options, BENCH_CORPUS | (options.settings.target == TARGETS[0] ? BENCH_LIBRARIES : 0));
     SwFunctionGaps all = {0};
     SwFunctionGaps proved = {0};
     for (uint32_t i = 0; i < inputs.count; i++)
@@ -148,9 +149,9 @@ int main(int argc, char **argv) {
             add_real_code(&real, options);
         add_search(&generated, options.settings, count);
     }
-    puts(
-        "LLVM 22. Sums are above the best allocation found, which is `open` above the bound. Means "
-        "are geometric, above the optimum where it is proved.");
+    puts("LLVM 22, on the corpus; for x86-64 the libraries too. Sums are above the best allocation "
+         "found, which is `open` above the bound. Means "
+         "are geometric, above the optimum where it is proved.");
     table_print(&real);
     puts("\nGenerated modules. No allocation was below the bound.");
     table_print(&generated);

@@ -57,6 +57,31 @@ Test(llvm_build, cc_makes_a_program_of_c_plus_plus) {
     cr_assert_str_eq(ours, RUN(program).out);
 }
 
+Test(llvm_build, cc_makes_libraries_from_any_source) {
+    test_enter_own_folder((const char *[]){"build"}, 1);
+    test_file("data.c", "int table[] = {3, 4};\n");
+    test_file("code.c", "extern int table[];\n_Thread_local int n = 1;\n"
+                        "int pick(void) { return table[n]; }\n");
+    test_file("five.S", "#define N 5\n.globl five\nfive: mov $N, %eax\nret\n");
+    test_file("main.c",
+              "int pick(void), five(void);\nint main(void) { return pick() + five(); }\n");
+    assert_status(SPILLWAY("cc", "--target", "x86_64", "--llvm", "14", "-O1", "-O3", "-fPIC",
+                           "-ffunction-sections", "-ffunction-sections", "-shared", "data.c",
+                           "code.c", "five.S", "-o", "libpick.so"),
+                  0);
+    assert_status(SPILLWAY("cc", "--target", "x86_64", "main.c", "./libpick.so"), 0);
+    assert_status(RUN("./a.out"), 9);
+}
+
+Test(llvm_build, a_wrong_allocation_makes_no_object) {
+    char *object = test_path("a.o");
+    Outcome outcome = RUN("env", "MISBEHAVE=no-edits", "MISBEHAVE_ALWAYS=1", "build/spillway", "cc",
+                          "--target", "x86_64", "--allocator", "build/plugins/misbehave.so", "-O2",
+                          "-c", SKEWED, "-o", object);
+    assert_status(outcome, 1);
+    cr_assert_neq(access(object, F_OK), 0);
+}
+
 Test(llvm_build, a_reload_is_folded_into_its_user) {
     char *source = test_file("a.c", "long f(void);\n"
                                     "long g(long a, long b, long c) { return f() * a + b ^ c; }\n");

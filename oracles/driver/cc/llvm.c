@@ -29,17 +29,25 @@ static const char *llc_flag(SwArena *arena, const char *triple, const char *flag
                : NULL;
 }
 
+/* LLVM 14 takes most options only once. Of several levels, the last holds. */
+static void add_flag(SwArena *arena, SwLlvmDriver *driver, const char *flag) {
+    for (uint32_t i = 0; flag[1] != 'O' && i < driver->flags.count; i++)
+        if (!strcmp(driver->flags.at[i], flag))
+            return;
+    SW_PUSH(arena, driver->flags, flag);
+}
+
 bool sw_cc_driver(SwArena *arena, const SwCcJob *job, const SwSettings *settings,
                   SwLlvmDriver *driver, SwError *error) {
     if (!sw_llvm_driver(arena, job->triple, settings, driver, error))
         return false;
     SW_PUSH(arena, driver->flags, "-like-clang");
     for (uint32_t i = 0; i < job->compiler.count; i++) {
-        bool is_passed = i && !strcmp(job->compiler.at[i - 1], "-mllvm");
+        bool is_passed = i && !g_strcmp0(job->compiler.at[i - 1], "-mllvm");
         const char *flag =
             is_passed ? job->compiler.at[i] : llc_flag(arena, job->triple, job->compiler.at[i]);
-        if (flag)
-            SW_PUSH(arena, driver->flags, flag);
+        if (flag && *flag)
+            add_flag(arena, driver, flag);
     }
     return true;
 }

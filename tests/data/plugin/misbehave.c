@@ -97,7 +97,7 @@ static const char *misbehave(SwArena *arena, const SwProblem *problem, SwAllocat
     const char *refusal = allocate(arena, problem, allocation);
     if (asked("count-faults"))
         fprintf(stderr, "faults: %ld\n", count_page_faults() - faults);
-    if (refusal || !has_op(fn, SW_OP_DIVL, SW_OP_REMWU))
+    if (refusal || !(has_op(fn, SW_OP_DIVL, SW_OP_REMWU) || getenv("MISBEHAVE_ALWAYS")))
         return refusal;
     if (asked("chatter"))
         printf("thinking about %s\n", fn->name);
