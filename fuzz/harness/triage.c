@@ -65,9 +65,31 @@ static bool judge_within(SwArena *arena, const Harness *harness, const Case *inp
     return end == SW_CHILD_FINISHED ? well : explain_end(end, limits, said, finding);
 }
 
+/* Null-terminated, from the one that was at work. */
+static SwLlvmServer **blamed_server(const Case *input, const Finding *finding) {
+    SwLlvmServer **server = input->servers;
+    while (*server && (*server)->allocator != sw_llvm_allocator(finding->allocator))
+        server++;
+    return server;
+}
+
+/* The time may be the checker's, or that of a busy machine. */
+static bool is_merely_slow(SwArena *arena, const Case *input, const Finding *finding,
+                           double seconds) {
+    const SwLlvmServer *server = input->module ? *blamed_server(input, finding) : NULL;
+    return server && !strcmp(finding->kind, "hang") &&
+           !llc_hangs(arena, server, input->module, seconds);
+}
+
 bool judge_isolated(SwArena *arena, const Harness *harness, const Case *input, double hang_seconds,
                     Finding *finding) {
-    return judge_within(arena, harness, input, (Limits){hang_seconds, CASE_MEMORY_MIB}, finding);
+    enum { PATIENCE = 30 };
+    Limits limits = {hang_seconds, CASE_MEMORY_MIB};
+    if (judge_within(arena, harness, input, limits, finding))
+        return true;
+    limits.seconds *= PATIENCE;
+    return is_merely_slow(arena, input, finding, hang_seconds) &&
+           judge_within(arena, harness, input, limits, finding);
 }
 
 typedef struct {
@@ -128,9 +150,7 @@ static Limits search_limits(const Finding *finding, double hang_seconds) {
 /* LLVM runs in a process of its own already. Without llvm-reduce, the case stays as it is. */
 static void reduce_in_llvm(SwArena *arena, const Harness *harness, Case *input, Finding *finding,
                            double hang_seconds, double seconds) {
-    SwLlvmServer **blamed = input->servers;
-    while (*blamed && (*blamed)->allocator != sw_llvm_allocator(finding->allocator))
-        blamed++;
+    SwLlvmServer **blamed = blamed_server(input, finding);
     if (!*blamed || !getenv(ENV_TOOLS))
         return;
     ModuleReducer reducer = {(*blamed)->driver, getenv(ENV_TOOLS), seconds};

@@ -89,6 +89,18 @@ static bool ask_llc(SwArena *arena, const SwLlvmServer *server, const char *modu
                        sw_process_end_text(arena, &llc), finding->pass, *words ? ": " : "", words);
 }
 
+bool llc_hangs(SwArena *arena, const SwLlvmServer *server, const char *module, double seconds) {
+    const SwLlvmDriver *driver = server->driver;
+    SwStrings argv =
+        sw_llvm_command(arena, driver, sw_format(arena, "%s/llc", driver->llvm.bindir));
+    SW_PUSH(arena, argv, server->allocator->option);
+    SW_PUSH(arena, argv, NULL);
+    const SwCommand command = {argv.at, .input = {module, strlen(module)}, .seconds = seconds};
+    SwProcess llc;
+    return sw_process_run(arena, &command, &llc, &(SwError){0}) &&
+           llc.end == SW_PROCESS_OUT_OF_TIME;
+}
+
 /* ---- Judging ---- */
 
 /* The most unusual thing in the function. Faults that lose a value in one pass mostly differ in

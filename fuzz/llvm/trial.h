@@ -18,4 +18,7 @@ const SwLlvmDriver *parse_driver(SwArena *arena, const char *line, SwError *erro
 bool try_module(SwArena *arena, SwLlvmServer *server, const char *module, const char *function,
                 Finding *finding);
 
+/* Whether llc needs more than so many seconds of processor time for the module. */
+bool llc_hangs(SwArena *arena, const SwLlvmServer *server, const char *module, double seconds);
+
 #endif

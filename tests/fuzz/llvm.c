@@ -140,6 +140,12 @@ Test(llvm_search, doubt_about_several_setjmps_is_a_refusal) {
         "each setjmp alone");
 }
 
+Test(llvm_search, an_instruction_that_is_simplified_away_is_a_refusal) {
+    expect_refusal(
+        SPILLWAY("check", "--llvm=22", "--allocator=llvm-greedy", (LLVM_DATA "simplified_away.ll")),
+        "simplified and then removed");
+}
+
 /* ---- Reports ---- */
 
 static uint32_t count_lines(const char *text) {

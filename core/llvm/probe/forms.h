@@ -138,7 +138,7 @@ class Forms {
     // `pattern` has the original's operands, in their order.
     void add_form(const MachineInstr *inst, SwProbeForm form, const MachineInstr &pattern,
                   const MachineInstr *load = nullptr) {
-        if (!inst || !(every || present.contains(inst->getOpcode())))
+        if (!inst || !(every || form.zero != NONE || present.contains(inst->getOpcode())))
             return;
         form.inst = at;
         form.shape = shapes.of(*inst);

@@ -283,7 +283,9 @@ class Snapshot {
         if (inst.isCopyLike() && record.explicit_count == 2)
             return note_copy(inst, record,
                              inst.getOperand(explicit_end(inst) - 1 - !inst.isCopy()));
-        if (inst.isImplicitDef() || inst.isKill()) {
+        StringRef name = opcodes.getName(inst.getOpcode());
+        if (inst.isImplicitDef() || inst.isKill() || name == "INIT_UNDEF" ||
+            name.contains("RVVInitUndef")) {
             record.role = inst.isKill() ? SW_PROBE_KILL : SW_PROBE_IMPLICIT_DEF;
             return;
         }

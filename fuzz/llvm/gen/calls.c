@@ -1,7 +1,7 @@
 /* Calls, and returns. */
 #include "fuzz/llvm/gen/state.h"
 
-enum { MAX_ARGUMENTS = 14 };
+enum { MAX_ARGUMENTS = 14, MAX_SETJMPS = 3 };
 
 /* What follows `call` or `invoke`, for a new function or through a pointer. */
 static const char *call_text(Composer *gen, const char *convention, const char *result) {
@@ -51,7 +51,10 @@ void write_call(Composer *gen) { call_or_invoke(gen, false); }
 
 void write_invoke(Composer *gen) { call_or_invoke(gen, true); }
 
+/* The checker keeps an image of every live value for each. */
 void write_setjmp(Composer *gen) {
+    if (gen->setjmps++ >= MAX_SETJMPS)
+        return;
     const char *name = new_name(gen, "@setjmp");
     const char *pointer = type_name(gen, pointer_type());
     sw_text_printf(&gen->declarations, "declare i32 %s(%s) returns_twice\n", name, pointer);

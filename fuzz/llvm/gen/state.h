@@ -116,7 +116,7 @@ typedef struct {
     Blocks layout, pending; /* placed, and named by a branch but not yet placed */
     Blocks labels, pads;    /* what a branch may name, and an invoke */
     SwText declarations, parameters;
-    uint32_t names;
+    uint32_t names, setjmps;
     bool has_frame;
 } Composer;
 

@@ -70,6 +70,21 @@ static bool has_dropped_spill(const SwLlvmCode *code) {
     return false;
 }
 
+static uint32_t count_plain(const SwLlvmCode *code) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < code->head->inst_count; i++)
+        count += code->insts[i].role == SW_PROBE_PLAIN;
+    return count;
+}
+
+/* With a zero for one source, an instruction may become a copy, and that may then go too. */
+static bool may_simplify_away(const SwLlvmStage *stage) {
+    for (uint32_t i = 0; i < stage->form_count; i++)
+        if (stage->forms[i].zero != SW_NONE)
+            return count_plain(&stage->after) < count_plain(&stage->before);
+    return false;
+}
+
 /* The paths include jumps to a setjmp that has not run. With one setjmp those do no harm, but with
  * several, one may spoil what another needs. */
 static bool needs_two_setjmps(SwDecoder how) {
@@ -92,6 +107,8 @@ static void refuse_if_in_doubt(SwDecoder how, SwError *error) {
     if (how.stage->pass == SW_PROBE_SLOT_COLORING && !strcmp(error->rule, "value") &&
         has_dropped_spill(&how.stage->before))
         sw_refuse(error, 0, "a slot is overwritten, and may be the one whose value is undefined");
+    else if (!strcmp(error->rule, "value") && may_simplify_away(how.stage))
+        sw_refuse(error, 0, "an instruction that is simplified and then removed is not modelled");
     else if (needs_two_setjmps(how))
         sw_refuse(error, 0,
                   "it is right for each setjmp alone, and jumps to several are not modelled");

@@ -118,9 +118,13 @@ static void keep_image(SwDecoder *decoder, SwStepKind kind, SwPlace place, uint3
 
 static void save_or_restore(const Walk *walk, const Setjmp *setjmp, bool saving) {
     SwDecoder *decoder = walk->decoder;
-    keep_image(decoder, SW_STEP_ASSIGN, sw_run_of(decoder->first_ghost, decoder->trace.ghost_count),
-               setjmp->saved_ghosts, saving);
-    keep_image(decoder, SW_STEP_MOVE, decoder->recorded, setjmp->saved_records, saving);
+    /* Only an allocator repeats an instruction far from the first. */
+    if (decoder->stage->pass == SW_PROBE_ALLOCATOR) {
+        keep_image(decoder, SW_STEP_ASSIGN,
+                   sw_run_of(decoder->first_ghost, decoder->trace.ghost_count),
+                   setjmp->saved_ghosts, saving);
+        keep_image(decoder, SW_STEP_MOVE, decoder->recorded, setjmp->saved_records, saving);
+    }
     sw_step_on_set(decoder, SW_STEP_ASSIGN, decoder->named, saving ? setjmp->saved_lanes : 0,
                    saving ? 0 : setjmp->saved_lanes);
     sw_step_on_set(decoder, SW_STEP_MOVE, decoder->named, saving ? setjmp->saved_cells : 0,
