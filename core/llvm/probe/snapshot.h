@@ -426,6 +426,18 @@ class Snapshot {
             give_up("a spill slot in " + opcodes.getName(inst.getOpcode()));
     }
 
+    // Of a group of RISC-V's vectors, only some may be live. Other machines' masks tell of parts
+    // that have no name.
+    void add_live_in(MCRegister reg, LaneBitmask lanes) {
+        MCSubRegIndexIterator sub(reg, &regs);
+        if (lanes.all() || !sub.isValid() || !fn.getTarget().getTargetTriple().isRISCV() ||
+            registers.name_of(reg)[0] != 'v')
+            return operands.push_back(physical(reg, 0));
+        for (; sub.isValid(); ++sub)
+            if ((regs.getSubRegIndexLaneMask(sub.getSubRegIndex()) & ~lanes).none())
+                operands.push_back(physical(sub.getSubReg(), 0));
+    }
+
     void add_block(const MachineBasicBlock &block) {
         SwProbeBlock record = {uint32_t(block.getNumber()),
                                uint32_t(insts.size()),
@@ -437,7 +449,7 @@ class Snapshot {
                                block.isEHPad(),
                                block.isInlineAsmBrIndirectTarget()};
         for (auto live = block.livein_begin_dbg(); live != block.livein_end(); ++live)
-            operands.push_back(physical(live->PhysReg, 0));
+            add_live_in(live->PhysReg, live->LaneMask);
         record.live_in_count = operands.size() - record.first_live_in;
         for (const MachineInstr &inst : block.instrs()) {
             if (!inst.isDebugInstr())
