@@ -122,16 +122,18 @@ static SwAllocatorGap result_of(const Measure *measure, const Entry *entry) {
     return result;
 }
 
+static double processor_time(void) { return sw_cpu_seconds() + sw_children_cpu_seconds(); }
+
 static void add_colors(Measure *measure, SwSettings settings) {
     double seconds = measure->settings.seconds * COLORING_SHARE;
-    double start = sw_wall_clock();
+    double start = processor_time();
     SwError error;
     settings.allocators = sw_briggs.name;
     const SwAllocator *briggs = sw_choose_allocator(measure->arena, &settings, &error);
     if (!sw_answer_colors(measure->arena, measure->problem, briggs, seconds, &measure->gap.colors,
                           &error))
         SW_PUSH(measure->arena, measure->gap.failures, error);
-    measure->settings.seconds -= SW_MIN(sw_wall_clock() - start, seconds);
+    measure->settings.seconds -= SW_MIN(processor_time() - start, seconds);
 }
 
 static void add_costs(Measure *measure, SwAllocators allocators) {

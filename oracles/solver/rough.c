@@ -11,6 +11,9 @@
 #define NEAR_ENOUGH 0.005 /* the relative gap at which the steps end */
 #define STEP_SHARE 0.6    /* of the time, for the steps before a solution is sought */
 #define AGREEMENT 0.1
+#define CUT_ROUNDS 8
+#define CUT_SHARE 0.25 /* of the time, for the steps before each */
+#define ROUNDS_BEFORE_CUTS 16
 #define MOST_ROUNDS 500
 #define TILTS 30
 #define FIRST_TILT 0.001
@@ -19,7 +22,7 @@
 typedef struct {
     SwSearch *search;
     SwGradient *gradient;
-    uint32_t rounds;
+    uint32_t rounds, most_rounds;
     double *duals; /* the best so far, if they have not been certified yet */
     double best;   /* their estimate */
     bool has_converged;
@@ -34,8 +37,8 @@ static void certify(Descent *descent) {
 }
 
 static Descent begin(SwSearch *search) {
-    sw_search_begin(search);
-    return (Descent){search, sw_gradient_new(search->arena, search->linear), .best = -INFINITY};
+    return (Descent){search, sw_gradient_new(search->arena, search->linear),
+                     .most_rounds = MOST_ROUNDS, .best = -INFINITY};
 }
 
 /* A certificate costs as much as a round, so they come ever further apart. */
@@ -44,7 +47,7 @@ static void descend(Descent *descent, double share) {
     SW_SCRATCH(scratch, search->arena);
     double deadline = sw_cpu_seconds() + share * sw_search_seconds_left(search);
     uint32_t due = descent->rounds + 2;
-    while (!descent->has_converged && descent->rounds < MOST_ROUNDS &&
+    while (!descent->has_converged && descent->rounds < descent->most_rounds &&
            sw_cpu_seconds() < deadline && !sw_search_is_over(search)) {
         SwEstimate estimate = sw_gradient_advance(descent->gradient);
         if (estimate.lower > descent->best) {
@@ -68,6 +71,7 @@ static void find_solution(Descent *descent);
 
 /* Where many solutions are equally good, the point is their mean, and rounds badly. */
 static void search_by_tilting(SwSearch *search) {
+    sw_search_begin(search);
     Descent descent = begin(search);
     descend(&descent, STEP_SHARE / 2);
     double tilt = FIRST_TILT;
@@ -126,8 +130,22 @@ static void find_solution(Descent *descent) {
         search_nearby(search, point, solution);
 }
 
+/* A rough point is enough to find cuts by. Returns whether there were any. */
+static bool add_cuts(Descent *descent) {
+    const SwSearch *search = descent->search;
+    descent->most_rounds = ROUNDS_BEFORE_CUTS;
+    descend(descent, CUT_SHARE);
+    descent->most_rounds = MOST_ROUNDS;
+    return (descent->has_converged || descent->rounds == ROUNDS_BEFORE_CUTS) &&
+           !sw_search_is_over(search) &&
+           search->tighten(search->context, sw_gradient_point(search->arena, descent->gradient));
+}
+
 void sw_search_by_gradient(SwSearch *search, bool with_solution) {
+    sw_search_begin(search);
     Descent descent = begin(search);
+    for (int i = 0; search->tighten && i < CUT_ROUNDS && add_cuts(&descent); i++)
+        descent = begin(search);
     if (with_solution) {
         descend(&descent, STEP_SHARE);
         find_solution(&descent);

@@ -104,6 +104,15 @@ static void the_command_explains_the_same_allocation(void) {
     assert_contains(browser_run("return text('#settings');"), "no rematerialisation");
 }
 
+static void the_total_cost_has_its_needless_moves_marked(void) {
+    OPEN_REPORT("--objective=total", "--allocator=briggs", "--sweep=none", "--function=find_root",
+                "corpus/programs/graph_search.c", "--regs=2");
+    assert_contains(browser_run("return text('#tiles');"), "the least total cost");
+    assert_contains(browser_run("return text('#by-cause');"), "a needless move");
+    assert_contains(browser_run("return $$('#detail td.avoidable').map((cell) => cell.textContent);"),
+                    "a needless move");
+}
+
 Test(pages, the_gap_report) {
     const char *page = test_path("gap.html");
     assert_status(SPILLWAY("gap", "--regs=3", "--allocator=split,briggs", "--sweep=3,4", "--html",
@@ -121,5 +130,6 @@ Test(pages, the_gap_report) {
     assert_legible();
     reordering_is_starred();
     the_command_explains_the_same_allocation();
+    the_total_cost_has_its_needless_moves_marked();
     browser_stop();
 }

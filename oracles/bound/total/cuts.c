@@ -12,6 +12,7 @@
 #include "oracles/bound/total/model.h"
 
 #define LEAST_VIOLATION 0.05
+#define MOST_PATHS 40    /* from one value, at one time */
 #define STEP_LENGTH 1e-6 /* so that the shortest of the equally broken rows is found */
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     SwLists arcs;     /* by node: those at either end */
     double *distance; /* by node */
     uint32_t *via;    /* by node: the arc that reached it */
+    bool *is_closed;  /* by arc */
     SwSet reached;
     SwHeap queue;
 } PathSearch;
@@ -47,7 +49,8 @@ static void step_from(PathSearch *search, uint32_t node, uint32_t place, double 
         const SwArc *arc = &search->model->arcs.at[arcs.at[i]];
         uint32_t next = arc->from + arc->to - node;
         double distance = search->distance[node] + step_length(search, arc, node, place);
-        if (distance >= (sw_set_has(&search->reached, next) ? search->distance[next] : limit))
+        if (search->is_closed[arcs.at[i]] ||
+            distance >= (sw_set_has(&search->reached, next) ? search->distance[next] : limit))
             continue;
         sw_set_add(&search->reached, next);
         search->distance[next] = distance;
@@ -96,6 +99,20 @@ static bool takes_cuts(const SwTotalModel *model, uint32_t place, SwClass cls) {
     return model->places.at[place].cls == cls && (model->places.at[place].regs || model->is_strict);
 }
 
+/* The next solution will likely have its move where the path is coldest, so the search for more
+ * rows goes on as if it had. Returns the frequency there. */
+static uint64_t close_coldest(const PathSearch *search, uint32_t first, uint32_t rival) {
+    const SwArc *arcs = search->model->arcs.at;
+    uint32_t coldest = search->via[rival];
+    for (uint32_t node = rival; node != first;) {
+        uint32_t arc = search->via[node];
+        coldest = arcs[arc].frequency < arcs[coldest].frequency ? arc : coldest;
+        node = arcs[arc].from + arcs[arc].to - node;
+    }
+    search->is_closed[coldest] = true;
+    return arcs[coldest].frequency;
+}
+
 /* A path that one place needs a row for gets one in all, or the value would only change places. */
 static bool cut_from(PathSearch *search, uint32_t first) {
     SwTotalModel *model = search->model;
@@ -104,10 +121,14 @@ static bool cut_from(PathSearch *search, uint32_t first) {
     for (uint32_t place = 0; rival == SW_NONE && place < model->places.count; place++)
         if (takes_cuts(model, place, cls))
             rival = find_rival(search, first, place);
-    for (uint32_t place = 0; rival != SW_NONE && place < model->places.count; place++)
+    if (rival == SW_NONE)
+        return false;
+    model->linear.scale = (float)sw_edit_price(model->problem, model->problem->weights.move,
+                                               close_coldest(search, first, rival));
+    for (uint32_t place = 0; place < model->places.count; place++)
         if (takes_cuts(model, place, cls))
             add_row(search, first, rival, place);
-    return rival != SW_NONE;
+    return true;
 }
 
 /* Returns the forest of the nodes that arcs connect. */
@@ -143,12 +164,17 @@ bool sw_add_cuts(SwTotalModel *model, const double *point) {
                          scratch,
                          .distance = SW_NEW(scratch, double, model->nodes.count),
                          .via = SW_NEW(scratch, uint32_t, model->nodes.count),
+                         .is_closed = SW_NEW(scratch, bool, model->arcs.count),
                          .reached = sw_set_new(scratch, model->nodes.count)};
     uint32_t *webs = index_arcs(&search);
-    bool *is_cut = SW_NEW(scratch, bool, model->values->list.count);
+    uint32_t *paths = SW_NEW(scratch, uint32_t, model->values->list.count);
     uint32_t rows = model->linear.rows.count;
-    for (uint32_t node = 0; node < model->nodes.count; node++)
-        if (!is_cut[model->nodes.at[node].value] && has_rival(model, webs, node))
-            is_cut[model->nodes.at[node].value] = cut_from(&search, node);
+    for (uint32_t node = 0; node < model->nodes.count; node++) {
+        uint32_t *found = &paths[model->nodes.at[node].value];
+        if (*found || !has_rival(model, webs, node))
+            continue;
+        while (*found < MOST_PATHS && cut_from(&search, node))
+            ++*found;
+    }
     return model->linear.rows.count > rows;
 }

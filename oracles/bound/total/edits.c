@@ -32,6 +32,7 @@ static SwUnknown count_at_end(const SwTotalModel *model, const SwArc *arc, uint3
 static void add_writes(const Fan *fan, SwArc *arc) {
     SwTotalModel *model = fan->model;
     arc->writes = sw_new_unknowns(model);
+    arc->frequency = fan->frequency;
     for (uint32_t place = 0; place < model->places.count; place++) {
         SwUnknown after = count_at_end(model, arc, place);
         bool is_new = after == SW_ZERO || fan->from.counts[place] == SW_ZERO;

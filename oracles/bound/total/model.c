@@ -88,7 +88,7 @@ static void open_passage(SwTotalModel *model, SwPoint point, bool is_inst) {
 }
 
 static SwArc *add_arc(SwTotalModel *model, uint32_t from, uint32_t to) {
-    SW_PUSH(model->arena, model->arcs, (SwArc){from, to, NULL});
+    SW_PUSH(model->arena, model->arcs, (SwArc){from, to, NULL, UINT64_MAX});
     model->passages.at[model->passages.count - 1].count++;
     return &model->arcs.at[model->arcs.count - 1];
 }

@@ -47,8 +47,9 @@ typedef struct {
 } SwMoment;
 
 typedef struct {
-    uint32_t from, to; /* `from` is SW_NONE before a constant's first definition */
-    SwUnknown *writes; /* w, by place; NULL if nothing can be written */
+    uint32_t from, to;  /* `from` is SW_NONE before a constant's first definition */
+    SwUnknown *writes;  /* w, by place; NULL if nothing can be written */
+    uint64_t frequency; /* of its edits; UINT64_MAX through an instruction */
 } SwArc;
 
 /* Arcs that are crossed at once: at a point for edits, or through an instruction. */

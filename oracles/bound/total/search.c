@@ -7,6 +7,9 @@
 
 #define MOST_VARIABLES 600000U /* beyond these, a rough solution takes more than a few seconds */
 #define MOST_ROUNDS 20
+#define ROUGH_ROUNDS 4
+#define SMALL_ROWS 8000U
+#define FIRST_SHARE 0.3
 #define SMALL_PLACE 8U /* if counting its registers is not enough, each is given its own place */
 /* For the search of the fewest moves. No answer depends on it, so it gets little effort. */
 #define MOVES_VARIABLES 8000U
@@ -15,6 +18,7 @@
 
 typedef struct {
     SwBoundJob *job;
+    double deadline;
     SwValues values;
     SwTotalModel model;
     uint32_t max_variables;
@@ -78,7 +82,7 @@ static SwSearch new_search(TotalSearch *search, SwArena *arena) {
     search->last_tried = INT64_MAX;
     return (SwSearch){.arena = arena,
                       .linear = &search->model.linear,
-                      .deadline = search->job->deadline,
+                      .deadline = search->deadline,
                       .max_nodes = search->model.spill_factor > 1 ? MOVES_NODES : 0,
                       .listener = on_answer,
                       .tighten = add_cuts,
@@ -87,7 +91,7 @@ static SwSearch new_search(TotalSearch *search, SwArena *arena) {
 
 /* Returns whether the optimum is known, with all its cuts. */
 static bool search_model(TotalSearch *search) {
-    for (int round = 0; round < MOST_ROUNDS && sw_job_has_time(search->job); round++) {
+    for (int round = 0; round < MOST_ROUNDS && sw_cpu_seconds() < search->deadline; round++) {
         SW_SCRATCH(scratch, search->job->arena);
         SwSearch exact = new_search(search, scratch);
         bool is_closed = sw_job_search(search->job, &exact);
@@ -98,20 +102,41 @@ static bool search_model(TotalSearch *search) {
     return false;
 }
 
-static void search_roughly(TotalSearch *search) {
-    SW_SCRATCH(scratch, search->job->arena);
-    SwSearch rough = new_search(search, scratch);
-    search->can_build = false;
-    sw_search_by_gradient(&rough, false);
-}
-
 static bool goes_on(const TotalSearch *search) {
     return !is_finished(search) && sw_job_has_time(search->job);
 }
 
+static void search_roughly(TotalSearch *search) {
+    for (int round = 0; round < ROUGH_ROUNDS && goes_on(search); round++) {
+        SW_SCRATCH(scratch, search->job->arena);
+        SwSearch rough = new_search(search, scratch);
+        rough.max_nodes = search->job->settings->max_nodes;
+        sw_search_by_gradient(&rough, search->can_build);
+        if (!rough.answer.solution || search->is_met || !cut_off(search, rough.answer.solution))
+            return;
+    }
+}
+
+/* CLP stalls on some models that are not large, so it first gets only a share of the time. */
+static bool search_relaxed(TotalSearch *search) {
+    SwBoundJob *job = search->job;
+    if (job->settings->solver != SW_SOLVER_CBC || search->model.linear.rows.count < SMALL_ROWS)
+        return search_model(search);
+    if (!sw_job_is_large(job, &search->model.linear)) {
+        search->deadline = sw_job_share(job, FIRST_SHARE);
+        bool is_closed = search_model(search);
+        bool had_time = sw_cpu_seconds() < search->deadline;
+        search->deadline = job->deadline;
+        if (is_closed || had_time)
+            return is_closed;
+    }
+    search_roughly(search);
+    return goes_on(search) && search_model(search);
+}
+
 /* From the relaxed one, which is built. Returns whether its optimum is known. */
 static bool search_both_forms(TotalSearch *search) {
-    bool is_closed = goes_on(search) && search_model(search);
+    bool is_closed = goes_on(search) && search_relaxed(search);
     if (!search->job->settings->lower_only && goes_on(search) &&
         build_model(search, true, 1, search->model.most_alike))
         search_model(search);
@@ -133,16 +158,11 @@ static bool analyse(TotalSearch *search) {
 }
 
 SwShortfall sw_search_totals(SwBoundJob *job) {
-    TotalSearch search = {job, .max_variables = MOST_VARIABLES};
+    TotalSearch search = {job, job->deadline, .max_variables = MOST_VARIABLES};
     if (!analyse(&search) || !build_model(&search, false, 1, 1))
         return SW_SHORT_OF_MOVES;
     job->progress.variables = search.model.linear.columns.count;
     job->progress.constraints = search.model.linear.rows.count;
-    if (sw_job_is_large(job, &search.model.linear)) {
-        bool can_build = search.can_build;
-        search_roughly(&search);
-        search.can_build = can_build;
-    }
     bool is_closed = search_both_forms(&search);
     if (is_closed && goes_on(&search) && search.lacks_colors && has_small_place(&search.model) &&
         build_model(&search, false, 1, SMALL_PLACE))
@@ -155,7 +175,7 @@ SwShortfall sw_search_totals(SwBoundJob *job) {
 }
 
 void sw_search_fewest_moves(SwBoundJob *job) {
-    TotalSearch search = {job, .max_variables = MOVES_VARIABLES};
+    TotalSearch search = {job, job->deadline, .max_variables = MOVES_VARIABLES};
     if (job->settings->solver == SW_SOLVER_CBC &&
         job->problem->function->inst_count < MOVES_VARIABLES && analyse(&search) &&
         build_model(&search, true, SPILL_FACTOR, 1))
