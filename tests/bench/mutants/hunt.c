@@ -19,6 +19,8 @@
 
 enum { SOON_SECONDS = 10, HUNT_SECONDS = 60, GROUP = 64, CORPUS_SECONDS = 10 };
 
+#define SLOW_CASE_SECONDS 0.2
+
 typedef enum { BY_CORPUS, BY_LONGER_SEARCH, WITNESSES } Witness;
 
 static const char *const witness_names[WITNESSES] = {"the real corpus", "only a longer search"};
@@ -150,7 +152,7 @@ static Search search(Hunt *hunt, SwIds mutants, double seconds) {
         if (!sw_process_succeeded(&original))
             blame_original(hunt, input);
         bool hangs = strstr(input, "/timeout-");
-        result.failure = hangs && original.seconds > 1 ? NULL : input;
+        result.failure = hangs && original.seconds > SLOW_CASE_SECONDS ? NULL : input;
         result.seconds += hangs && result.failure ? DEFAULT_HANG_SECONDS : 0;
     }
     return result;
@@ -191,6 +193,8 @@ static void search_longer(Hunt *hunt, SwIds group, double seconds) {
         if (!result.failure)
             break;
         seconds -= result.seconds;
+        if (!fails_on(hunt, group, result.failure))
+            continue;
         uint32_t *culprit = &group.at[find_culprit(hunt, group, result.failure)];
         if (fails_on(hunt, (SwIds){culprit, 1, 1}, result.failure))
             SW_PUSH(hunt->options.arena, culprits, *culprit);
