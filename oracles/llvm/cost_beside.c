@@ -105,11 +105,14 @@ static void charge_block(Tally *tally, uint32_t number) {
     }
 }
 
-/* Whatever the source itself overwrites or names is saved, as in any allocation. */
+/* Whatever the source itself overwrites or names is saved, as in any allocation. An aligned slot
+ * may call for a frame pointer that the source had not. */
 static void charge_saves(Tally *tally) {
     const SwFunction *fn = tally->problem->function;
     const SwTarget *target = fn->program->target;
-    SwRegSet written = tally->written | (fn->moves_sp ? sw_reg_bit(target->frame_pointer) : 0) |
+    bool has_frame_pointer = fn->moves_sp || tally->stage->after.head->frame_pointer != SW_NONE;
+    SwRegSet written = tally->written |
+                       (has_frame_pointer ? sw_reg_bit(target->frame_pointer) : 0) |
                        sw_fixed_regs(fn->operands, fn->operand_count);
     for (uint32_t at = 0; at < fn->inst_count; at++)
         written |= fn->insts[at].clobbers;
