@@ -155,6 +155,22 @@ static MirPair aarch64_pair(const char *slots, const char *before, const char *a
 
 #define CALL "BL @g, csr_aarch64_aapcs, implicit-def dead $lr, implicit $sp, implicit-def $sp"
 #define SLOTS "stack:\n  - { id: 0, type: spill-slot, size: 8, alignment: 8 }\n"
+#define NO_CALLS "frameInfo:\n  maxCallFrameSize: 0\n"
+
+/* LLVM numbers the frame pointer before x28. */
+Test(llvm_rules, a_pair_is_spilled_by_naming_its_halves_in_order) {
+    MirPair pair = {
+        "22",
+        mir_of("aarch64", NO_CALLS,
+               "liveins: $x0_x1;%0:xseqpairsclass = COPY $x0_x1;$x2_x3 = COPY %0;"
+               "RET_ReallyLR implicit $x2_x3"),
+        mir_of("aarch64", NO_CALLS "stack:\n  - { id: 0, type: spill-slot, size: 16 }\n",
+               "liveins: $x0_x1;STPXi $x0, $x1, %stack.0, 0;$x28, $fp = LDPXi %stack.0, 0;"
+               "$x2_x3 = COPY $x28_fp;RET_ReallyLR implicit $x2_x3")};
+    expect_correct(pair);
+    pair.after = test_replace(pair.after, "$x28, $fp = LDPXi", "$fp, $x28 = LDPXi");
+    expect_refusal(verify_pair(pair), "no pair");
+}
 
 Test(llvm_rules, a_call_keeps_only_the_low_half_of_v8) {
     expect_correct(aarch64_pair(

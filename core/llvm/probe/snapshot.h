@@ -224,8 +224,9 @@ class Snapshot {
         auto first = operands.begin() + record.first_operand;
         for (MCPhysReg pair : regs.superregs(first[0].id)) {
             unsigned bytes = 2 * registers.bytes_of(first[0].id);
-            if (first[0].id >= first[1].id || !regs.isSubRegister(pair, first[1].id) ||
-                registers.bytes_of(pair) != bytes || !registers.is_addressable(pair))
+            if (regs.getEncodingValue(first[0].id) >= regs.getEncodingValue(first[1].id) ||
+                !regs.isSubRegister(pair, first[1].id) || registers.bytes_of(pair) != bytes ||
+                !registers.is_addressable(pair))
                 continue;
             first[0] = physical(pair, first[0].flags & first[1].flags);
             operands.erase(first + 1);
@@ -235,6 +236,8 @@ class Snapshot {
                 output.text((inst.mayStore() ? name + " \1, \2" : "\1 = " + name + " \2").str());
             return bytes;
         }
+        // Copy propagation may replace one half.
+        give_up("a slot for two registers that are no pair");
         return 0;
     }
 

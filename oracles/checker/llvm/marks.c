@@ -37,10 +37,21 @@ static bool gives_up(const Marked *marked, uint32_t at) {
             ((flags & SW_PROBE_DEF) && is_mere_mark(marked, at)));
 }
 
-/* A source that is wider than the register which is said to be defined is some other value. */
+static bool is_overwritten(const Marked *marked, const SwProbeOperand *use) {
+    for (uint32_t i = 0; i < marked->inst->explicit_count; i++)
+        if ((marked->operands[i].flags & SW_PROBE_DEF) &&
+            sw_operands_overlap(marked->decoder, &marked->operands[i], use))
+            return true;
+    return false;
+}
+
+/* A source is some other value if it is wider than the register which is said to be defined, or if
+ * it dies in another part of that register than the result takes. */
 static bool passes_on(const Marked *marked, const SwProbeOperand *use, const SwProbeOperand *def) {
     const SwProbePart *const *parts = marked->decoder->dump->parts.at;
     bool is_explicit = use < marked->operands + marked->inst->explicit_count;
+    if (is_explicit && (use->flags & SW_PROBE_KILLED) && !is_overwritten(marked, use))
+        return false;
     return !(use->flags & SW_PROBE_UNDEF) &&
            (marked->side == &marked->decoder->result || marked->inst->role != SW_PROBE_PLAIN ||
             !is_explicit || parts[use->part]->bytes <= parts[def->part]->bytes);
