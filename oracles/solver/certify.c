@@ -9,7 +9,10 @@
 static const int64_t denominators[] = {1, 12, 720720};
 
 static SwWide multiplier(double dual, int64_t denominator) {
-    return dual > 0 && dual < MAX_DUAL ? (SwWide)roundl((long double)dual * denominator) : 0;
+    if (!(dual > 0 && dual < MAX_DUAL))
+        return 0;
+    int64_t whole = (int64_t)dual;
+    return (SwWide)whole * denominator + llround((dual - (double)whole) * (double)denominator);
 }
 
 static bool add_product(SwWide *sum, SwWide a, int64_t b) {
@@ -68,6 +71,10 @@ SwCertificate sw_certify(SwArena *arena, const SwLinear *linear, const double *d
             best = next;
     }
     return best;
+}
+
+int64_t sw_certify_roughly(SwArena *arena, const SwLinear *linear, const double *duals) {
+    return attempt(arena, linear, duals, denominators[SW_COUNT(denominators) - 1]).lower;
 }
 
 uint32_t *sw_certain_values(SwArena *arena, const SwLinear *linear,

@@ -18,6 +18,9 @@ typedef struct {
 /* `duals` has one for each row, and may hold anything at all; NULL stands for zeros. */
 SwCertificate sw_certify(SwArena *arena, const SwLinear *linear, const double *duals);
 
+/* Only the bound, in a quarter of the time, for duals that are not near exact ones. */
+int64_t sw_certify_roughly(SwArena *arena, const SwLinear *linear, const double *duals);
+
 /* By column: the value that it has in every solution that costs less than `cost`, or SW_NONE. */
 uint32_t *sw_certain_values(SwArena *arena, const SwLinear *linear,
                             const SwCertificate *certificate, int64_t cost);

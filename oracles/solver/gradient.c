@@ -3,11 +3,13 @@
  * one row is left out, and its price caps that row's dual. */
 #include "oracles/solver/gradient.h"
 
+#include "oracles/solver/sparse.h"
+
 #include <math.h>
 #include <string.h>
 
 enum { STEPS = 40 };
-#define FIRST_BALANCE 0.2F
+#define FIRST_BALANCE 0.1F
 #define NOISE 0.2
 
 /* A restart comes when the residual has fallen to the first share, or to the second and is rising,
@@ -16,38 +18,24 @@ enum { STEPS = 40 };
 #define SOME_DECAY 0.8
 #define LONGEST_RUN 0.36
 
+/* The primals or the duals. Each one's slope is its `base` plus its line of the matrix times the
+ * other side. The arrays are by line. */
 typedef struct {
-    float now, anchor, step;
-    float least, most; /* the row's right side, and the dual's cap */
-    uint32_t end;      /* of its terms */
-} Dual;
-
-typedef struct {
-    float now, anchor, step, next;
-    float cost, most;
-    uint32_t column;
-} Primal;
-
-/* What the rows read and write, kept apart for the cache's sake. */
-typedef struct {
-    float reflected, pull;
-} Shared;
-
-typedef struct {
-    uint32_t primal;
-    float factor;
-} Term;
+    SwSparse matrix;
+    float *base; /* a column's price, negated; or a row's right side */
+    float *most, *step;
+    float *now, *anchor;
+    float *reflected; /* the last step, taken twice */
+    float *next;      /* where the last round ended */
+    float *product;
+} Side;
 
 struct SwGradient {
     const SwLinear *linear;
-    Dual *duals;
-    float *next_duals;
-    Primal *primals;
-    Shared *shared;
-    Term *terms;
-    uint32_t *slack; /* by row: the column that was left out, or SW_NONE */
-    uint32_t primal_count;
-    float balance; /* multiplies the duals' steps, and divides the primals' */
+    Side primals, duals;
+    uint32_t *slack;     /* by row: the column that was left out, or SW_NONE */
+    uint32_t *primal_of; /* by column: its line, or SW_NONE */
+    float balance;       /* multiplies the duals' steps, and divides the primals' */
     uint32_t steps, run;
     double first_residual, last_residual;
 };
@@ -70,66 +58,88 @@ static uint32_t find_slack(const SwLinear *linear, SwRow row, const uint32_t *ro
     return SW_NONE;
 }
 
-/* By column: its number among the primals, or SW_NONE. */
-static uint32_t *add_primals(SwArena *arena, SwGradient *gradient) {
+static Side new_side(SwArena *arena, const uint32_t *lengths, uint32_t count) {
+    Side side = {.matrix = sw_sparse_new(arena, lengths, count)};
+    float **arrays[] = {&side.base,   &side.most,      &side.step, &side.now,
+                        &side.anchor, &side.reflected, &side.next, &side.product};
+    for (size_t i = 0; i < SW_COUNT(arrays); i++)
+        *arrays[i] = SW_NEW(arena, float, side.matrix.lines);
+    return side;
+}
+
+/* Leaves each primal's number in `primal_of`. */
+static void add_sides(SwArena *arena, SwGradient *gradient) {
+    SW_SCRATCH(scratch, arena);
     const SwLinear *linear = gradient->linear;
-    uint32_t *numbers = SW_NEW(arena, uint32_t, linear->columns.count);
+    uint32_t *by_column = SW_NEW(scratch, uint32_t, linear->columns.count);
+    uint32_t *by_row = SW_NEW(scratch, uint32_t, linear->rows.count);
+    uint32_t *number = gradient->primal_of = SW_NEW(arena, uint32_t, linear->columns.count);
     for (uint32_t i = 0; i < linear->terms.count; i++)
-        numbers[linear->terms.at[i].column]++;
+        by_column[linear->terms.at[i].column]++;
     for (uint32_t row = 0; row < linear->rows.count; row++) {
-        gradient->slack[row] = find_slack(linear, linear->rows.at[row], numbers);
-        if (gradient->slack[row] != SW_NONE)
-            numbers[gradient->slack[row]] = SW_NONE;
+        uint32_t slack = gradient->slack[row] = find_slack(linear, linear->rows.at[row], by_column);
+        by_row[row] = linear->rows.at[row].count - (slack != SW_NONE);
+        if (slack != SW_NONE)
+            number[slack] = SW_NONE;
     }
-    for (uint32_t i = 0; i < linear->columns.count; i++) {
-        if (numbers[i] == SW_NONE)
-            continue;
-        SwColumn column = linear->columns.at[i];
-        gradient->primals[numbers[i] = gradient->primal_count++] =
-            (Primal){.cost = (float)column.cost, .most = (float)column.most, .column = i};
-    }
-    return numbers;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < linear->columns.count; i++)
+        if (number[i] != SW_NONE)
+            by_column[number[i] = count++] = by_column[i];
+    gradient->primals = new_side(arena, by_column, count);
+    gradient->duals = new_side(arena, by_row, linear->rows.count);
+}
+
+static void add_primal(const SwGradient *gradient, uint32_t column) {
+    const Side *primals = &gradient->primals;
+    uint32_t line = gradient->primal_of[column] =
+        primals->matrix.line_of[gradient->primal_of[column]];
+    primals->base[line] = -(float)gradient->linear->columns.at[column].cost;
+    primals->most[line] = (float)gradient->linear->columns.at[column].most;
 }
 
 /* Leaves the inverse of each primal's step. */
-static void add_dual(SwGradient *gradient, uint32_t number, const uint32_t *primal_of) {
+static void add_dual(const SwGradient *gradient, uint32_t number) {
     const SwLinear *linear = gradient->linear;
+    const Side *duals = &gradient->duals;
     SwRow row = linear->rows.at[number];
+    uint32_t line = duals->matrix.line_of[number];
     uint32_t slack = gradient->slack[number];
-    uint32_t end = number ? gradient->duals[number - 1].end : 0;
     float scale = fmaxf(row.scale, 1);
     float length = 0;
     for (uint32_t i = row.first; i < row.first + row.count; i++) {
-        Term term = {primal_of[linear->terms.at[i].column], (float)linear->terms.at[i].factor};
-        if (term.primal == SW_NONE)
+        uint32_t primal = gradient->primal_of[linear->terms.at[i].column];
+        int32_t factor = linear->terms.at[i].factor;
+        if (primal == SW_NONE)
             continue;
-        gradient->terms[end++] = term;
-        gradient->primals[term.primal].step += scale * fabsf(term.factor);
-        length += fabsf(term.factor);
+        sw_sparse_add(&duals->matrix, line, primal, -factor);
+        sw_sparse_add(&gradient->primals.matrix, primal, line, factor);
+        gradient->primals.step[primal] += scale * fabsf((float)factor);
+        length += fabsf((float)factor);
     }
-    gradient->duals[number] =
-        (Dual){.step = scale / fmaxf(length, 1),
-               .least = (float)row.least,
-               .most = slack == SW_NONE ? INFINITY : (float)linear->columns.at[slack].cost,
-               .end = end};
+    duals->base[line] = (float)row.least;
+    duals->most[line] = slack == SW_NONE ? INFINITY : (float)linear->columns.at[slack].cost;
+    duals->step[line] = scale / fmaxf(length, 1);
+}
+
+bool sw_gradient_takes(const SwLinear *linear) {
+    return SW_MAX(linear->rows.count, linear->columns.count) < SW_SPARSE_PLACES;
 }
 
 SwGradient *sw_gradient_new(SwArena *arena, const SwLinear *linear) {
     SwGradient *gradient = SW_NEW(arena, SwGradient, 1);
     *gradient = (SwGradient){.linear = linear,
-                             .duals = SW_NEW(arena, Dual, linear->rows.count),
-                             .next_duals = SW_NEW(arena, float, linear->rows.count),
-                             .primals = SW_NEW(arena, Primal, linear->columns.count),
-                             .shared = SW_NEW(arena, Shared, linear->columns.count),
-                             .terms = SW_NEW(arena, Term, linear->terms.count),
                              .slack = SW_NEW(arena, uint32_t, linear->rows.count),
                              .balance = FIRST_BALANCE};
-    const uint32_t *primal_of = add_primals(arena, gradient);
+    add_sides(arena, gradient);
+    for (uint32_t i = 0; i < linear->columns.count; i++)
+        if (gradient->primal_of[i] != SW_NONE)
+            add_primal(gradient, i);
     for (uint32_t row = 0; row < linear->rows.count; row++)
-        add_dual(gradient, row, primal_of);
-    for (Primal *each = gradient->primals; each < gradient->primals + gradient->primal_count;
-         each++)
-        each->step = 1 / (each->step > 0 ? each->step : 1);
+        add_dual(gradient, row);
+    float *steps = gradient->primals.step;
+    for (uint32_t i = 0; i < gradient->primals.matrix.lines; i++)
+        steps[i] = steps[i] > 0 ? 1 / steps[i] : 1;
     return gradient;
 }
 
@@ -140,94 +150,73 @@ static float clamp(float value, float most) {
     return value < most ? value : most;
 }
 
-/* `keep` is the new point's share, beside the anchor's. */
-static void step_primals(const SwGradient *gradient, float keep) {
-    float pace = 1 / gradient->balance;
-    for (uint32_t i = 0; i < gradient->primal_count; i++) {
-        Primal *x = &gradient->primals[i];
-        x->next = clamp(x->now - pace * x->step * (x->cost - gradient->shared[i].pull), x->most);
-        gradient->shared[i] = (Shared){2 * x->next - x->now, 0};
-        x->now = x->anchor + keep * (gradient->shared[i].reflected - x->anchor);
+static float advanced(const Side *side, size_t line, float now, float pace) {
+    return clamp(now + pace * side->step[line] * (side->base[line] + side->product[line]),
+                 side->most[line]);
+}
+
+/* `keep` is the new point's share, beside the anchor's. The loop is vectorised only with `restrict`
+ * parameters, which inlining would lose. */
+__attribute__((noinline)) static void average(Side side, float *restrict now,
+                                              float *restrict reflected, float pace, float keep) {
+    for (size_t i = 0; i < side.matrix.lines; i++) {
+        reflected[i] = 2 * advanced(&side, i, now[i], pace) - now[i];
+        now[i] = side.anchor[i] + keep * (reflected[i] - side.anchor[i]);
     }
 }
 
-static void step_duals(const SwGradient *gradient, float keep) {
-    const Term *terms = gradient->terms;
-    Shared *shared = gradient->shared;
-    float pace = gradient->balance;
-    for (uint32_t row = 0, first = 0; row < gradient->linear->rows.count; row++) {
-        Dual *y = &gradient->duals[row];
-        float lack = y->least;
-        for (uint32_t i = first; i < y->end; i++)
-            lack -= terms[i].factor * shared[terms[i].primal].reflected;
-        float next = gradient->next_duals[row] = clamp(y->now + pace * y->step * lack, y->most);
-        float now = y->now = y->anchor + keep * (2 * next - y->now - y->anchor);
-        for (uint32_t i = first; i < y->end; i++)
-            shared[terms[i].primal].pull += terms[i].factor * now;
-        first = y->end;
-    }
+static void step(const Side *side, const float *other, float pace, float keep, bool is_last) {
+    sw_sparse_multiply(&side->matrix, other, side->product);
+    for (uint32_t i = 0; is_last && i < side->matrix.lines; i++)
+        side->next[i] = advanced(side, i, side->now[i], pace);
+    average(*side, side->now, side->reflected, pace, keep);
 }
 
-static float lack_of(const SwGradient *gradient, uint32_t row) {
-    float lack = gradient->duals[row].least;
-    for (uint32_t i = row ? gradient->duals[row - 1].end : 0; i < gradient->duals[row].end; i++)
-        lack -= gradient->terms[i].factor * gradient->primals[gradient->terms[i].primal].next;
-    return lack;
+/* Of the point where the last round ended. */
+static void find_slopes(const Side *side, const Side *other) {
+    sw_sparse_multiply(&side->matrix, other->next, side->product);
 }
 
-static void pull_by(const SwGradient *gradient, bool by_next) {
-    memset(gradient->shared, 0, gradient->primal_count * sizeof(Shared));
-    for (uint32_t row = 0, i = 0; row < gradient->linear->rows.count; row++)
-        for (; i < gradient->duals[row].end; i++)
-            gradient->shared[gradient->terms[i].primal].pull +=
-                gradient->terms[i].factor *
-                (by_next ? gradient->next_duals[row] : gradient->duals[row].now);
+static float rise(const Side *side, uint32_t line) {
+    return clamp(side->base[line] + side->product[line], INFINITY);
 }
 
-/* Leaves the pull of the next duals. */
 static SwEstimate estimate(const SwGradient *gradient) {
     const SwLinear *linear = gradient->linear;
+    const Side *primals = &gradient->primals;
+    const Side *duals = &gradient->duals;
     SwEstimate sums = {(double)linear->constant, (double)linear->constant};
-    pull_by(gradient, true);
+    find_slopes(primals, duals);
+    find_slopes(duals, primals);
     for (uint32_t row = 0; row < linear->rows.count; row++) {
-        const Dual *y = &gradient->duals[row];
-        sums.lower += (double)y->least * gradient->next_duals[row];
-        sums.upper += (double)clamp(lack_of(gradient, row), INFINITY) *
-                      (gradient->slack[row] == SW_NONE ? linear->rows.at[row].scale : y->most);
+        uint32_t line = duals->matrix.line_of[row];
+        float penalty = isinf(duals->most[line]) ? linear->rows.at[row].scale + duals->next[line]
+                                                 : duals->most[line];
+        sums.lower += (double)duals->base[line] * duals->next[line];
+        sums.upper += (double)rise(duals, line) * penalty;
     }
-    for (uint32_t i = 0; i < gradient->primal_count; i++) {
-        const Primal *x = &gradient->primals[i];
-        sums.lower -= (double)x->most * clamp(gradient->shared[i].pull - x->cost, INFINITY);
-        sums.upper += (double)x->cost * x->next;
+    for (uint32_t i = 0; i < primals->matrix.lines; i++) {
+        sums.lower -= (double)primals->most[i] * rise(primals, i);
+        sums.upper -= (double)primals->base[i] * primals->next[i];
     }
     return sums;
 }
 
 /* ---- Restarts ---- */
 
-typedef struct {
-    double primal, dual;
-} Distances;
-
-/* The squares of those from the next point to the anchor, or else to the present one. */
-static Distances distances(const SwGradient *gradient, bool to_anchor) {
-    Distances sums = {0};
-    for (uint32_t i = 0; i < gradient->primal_count; i++) {
-        const Primal *x = &gradient->primals[i];
-        double way = x->next - (to_anchor ? x->anchor : x->now);
-        sums.primal += way * way / x->step;
+/* The square of that from `point` to where the last round ended. */
+static double distance(const Side *side, const float *point) {
+    double sum = 0;
+    for (uint32_t i = 0; i < side->matrix.lines; i++) {
+        double way = side->next[i] - point[i];
+        sum += side->step[i] > 0 ? way * way / side->step[i] : 0;
     }
-    for (uint32_t row = 0; row < gradient->linear->rows.count; row++) {
-        const Dual *y = &gradient->duals[row];
-        double way = gradient->next_duals[row] - (to_anchor ? y->anchor : y->now);
-        sums.dual += way * way / y->step;
-    }
-    return sums;
+    return sum;
 }
 
 static bool is_restart_due(SwGradient *gradient) {
-    Distances last = distances(gradient, false);
-    double residual = sqrt(last.primal * gradient->balance + last.dual / gradient->balance);
+    double residual = sqrt(distance(&gradient->primals, gradient->primals.now) * gradient->balance +
+                           distance(&gradient->duals, gradient->duals.now) / gradient->balance);
     bool is_rising = residual > gradient->last_residual;
     gradient->last_residual = residual;
     if (gradient->run == STEPS)
@@ -236,61 +225,70 @@ static bool is_restart_due(SwGradient *gradient) {
            gradient->run >= LONGEST_RUN * gradient->steps;
 }
 
+static void anchor_side(const Side *side) {
+    memcpy(side->now, side->next, side->matrix.lines * sizeof(float));
+    memcpy(side->anchor, side->next, side->matrix.lines * sizeof(float));
+}
+
 static void anchor(SwGradient *gradient) {
-    for (Primal *x = gradient->primals; x < gradient->primals + gradient->primal_count; x++)
-        x->now = x->anchor = x->next;
-    for (uint32_t row = 0; row < gradient->linear->rows.count; row++)
-        gradient->duals[row].now = gradient->duals[row].anchor = gradient->next_duals[row];
+    anchor_side(&gradient->primals);
+    anchor_side(&gradient->duals);
     gradient->run = 0;
 }
 
 /* The balance moves towards the one at which both sides would have come equally far. */
 static void restart(SwGradient *gradient) {
-    Distances moved = distances(gradient, true);
-    if (moved.primal > 0 && moved.dual > 0)
-        gradient->balance = (float)sqrt(gradient->balance * sqrt(moved.dual / moved.primal));
+    double primal = distance(&gradient->primals, gradient->primals.anchor);
+    double dual = distance(&gradient->duals, gradient->duals.anchor);
+    if (primal > 0 && dual > 0)
+        gradient->balance = (float)sqrt(gradient->balance * sqrt(dual / primal));
     anchor(gradient);
 }
 
 SwEstimate sw_gradient_advance(SwGradient *gradient) {
-    for (int i = 0; i < STEPS; i++, gradient->steps++) {
+    for (int i = 1; i <= STEPS; i++, gradient->steps++) {
         float keep = 1 - 1 / (float)(++gradient->run + 1);
-        step_primals(gradient, keep);
-        step_duals(gradient, keep);
+        step(&gradient->primals, gradient->duals.now, 1 / gradient->balance, keep, i == STEPS);
+        step(&gradient->duals, gradient->primals.reflected, gradient->balance, keep, i == STEPS);
     }
     SwEstimate sums = estimate(gradient);
     if (is_restart_due(gradient))
         restart(gradient);
-    else
-        pull_by(gradient, false);
     return sums;
 }
 
 /* A little noise parts the columns that nothing else does. */
 void sw_gradient_tilt(SwGradient *gradient, double strength) {
-    for (Primal *x = gradient->primals; x < gradient->primals + gradient->primal_count; x++) {
-        double noise = (x->column * 2654435761U) / 0x1p32 - 0.5;
-        double lean = fmin(x->next, 1) - 0.5 + noise * NOISE;
-        x->cost = (float)((double)gradient->linear->columns.at[x->column].cost -
-                          strength * lean / x->step);
+    const Side *primals = &gradient->primals;
+    for (uint32_t column = 0; column < gradient->linear->columns.count; column++) {
+        uint32_t line = gradient->primal_of[column];
+        if (line == SW_NONE)
+            continue;
+        double noise = (column * 2654435761U) / 0x1p32 - 0.5;
+        double lean = fmin(primals->next[line], 1) - 0.5 + noise * NOISE;
+        primals->base[line] = (float)(strength * lean / primals->step[line] -
+                                      (double)gradient->linear->columns.at[column].cost);
     }
-    pull_by(gradient, true);
     anchor(gradient);
 }
 
 double *sw_gradient_point(SwArena *arena, const SwGradient *gradient) {
-    double *point = SW_NEW(arena, double, gradient->linear->columns.count);
-    for (uint32_t i = 0; i < gradient->primal_count; i++)
-        point[gradient->primals[i].column] = gradient->primals[i].next;
-    for (uint32_t row = 0; row < gradient->linear->rows.count; row++)
+    const SwLinear *linear = gradient->linear;
+    double *point = SW_NEW(arena, double, linear->columns.count);
+    for (uint32_t i = 0; i < linear->columns.count; i++)
+        if (gradient->primal_of[i] != SW_NONE)
+            point[i] = gradient->primals.next[gradient->primal_of[i]];
+    find_slopes(&gradient->duals, &gradient->primals);
+    for (uint32_t row = 0; row < linear->rows.count; row++)
         if (gradient->slack[row] != SW_NONE)
-            point[gradient->slack[row]] = clamp(lack_of(gradient, row), INFINITY);
+            point[gradient->slack[row]] =
+                rise(&gradient->duals, gradient->duals.matrix.line_of[row]);
     return point;
 }
 
 double *sw_gradient_duals(SwArena *arena, const SwGradient *gradient) {
     double *duals = SW_NEW(arena, double, gradient->linear->rows.count);
     for (uint32_t row = 0; row < gradient->linear->rows.count; row++)
-        duals[row] = gradient->next_duals[row];
+        duals[row] = gradient->duals.next[gradient->duals.matrix.line_of[row]];
     return duals;
 }

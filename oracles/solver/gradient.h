@@ -13,6 +13,9 @@ typedef struct {
     double upper; /* the point's cost, with a penalty for the rows that it breaks */
 } SwEstimate;
 
+/* Whether it has few enough rows and columns: under about 16 million. */
+bool sw_gradient_takes(const SwLinear *linear);
+
 SwGradient *sw_gradient_new(SwArena *arena, const SwLinear *linear);
 
 /* Takes a few dozen steps. */

@@ -1,11 +1,13 @@
 /* Fixes one column at a time, the surest first, and narrows the others' ranges to what the rows
- * then allow. A choice that breaks a row is taken back, and ruled out. */
+ * then allow. A choice that breaks a row is taken back, and ruled out. A column that is left
+ * with no value goes first in the next attempt. */
 #include "oracles/solver/rounding.h"
 
 #include "core/support/graph.h"
-#include "core/support/heap.h"
 
 #include <math.h>
+
+enum { GRADES = 4096, RETRIES = 8 };
 
 typedef struct {
     uint32_t column, least, most;
@@ -77,10 +79,8 @@ static bool fix(Rounding *rounding, uint32_t column, double wish) {
 static bool *index_columns(Rounding *rounding) {
     const SwLinear *linear = rounding->linear;
     bool *only_pays = SW_NEW(rounding->arena, bool, linear->columns.count);
-    for (uint32_t i = 0; i < linear->columns.count; i++) {
+    for (uint32_t i = 0; i < linear->columns.count; i++)
         only_pays[i] = linear->columns.at[i].cost >= 0;
-        rounding->ranges[i] = (Range){i, 0, linear->columns.at[i].most};
-    }
     SwPairs pairs = {SW_NEW(rounding->arena, SwPair, linear->terms.count), 0, linear->terms.count};
     for (uint32_t number = 0; number < linear->rows.count; number++) {
         SwRow row = linear->rows.at[number];
@@ -93,25 +93,47 @@ static bool *index_columns(Rounding *rounding) {
     return only_pays;
 }
 
+/* Returns the column at which it was stuck, or SW_NONE. */
+static uint32_t fix_all(Rounding *rounding, const SwIds *order, const double *point) {
+    for (uint32_t i = 0; i < rounding->linear->columns.count; i++)
+        rounding->ranges[i] = (Range){i, 0, rounding->linear->columns.at[i].most};
+    for (uint32_t i = order->count; i-- > 0;)
+        if (!fix(rounding, order->at[i], point[order->at[i]]))
+            return order->at[i];
+    for (uint32_t i = 0; i < rounding->linear->columns.count; i++)
+        if (!fix(rounding, i, 0))
+            return i;
+    return SW_NONE;
+}
+
+/* The surest come last. */
+static SwIds order_by_doubt(Rounding *rounding, const double *point) {
+    uint32_t count = rounding->linear->columns.count;
+    const bool *only_pays = index_columns(rounding);
+    SwPairs doubts = {SW_NEW(rounding->arena, SwPair, count), 0, count};
+    for (uint32_t i = count; i-- > 0;) {
+        double sureness = fmax(1 - 2 * fabs(point[i] - round(point[i])), 0);
+        if (!only_pays[i])
+            doubts.at[doubts.count++] = (SwPair){(uint32_t)(sureness * GRADES), i};
+    }
+    return (SwIds){sw_group(rounding->arena, &doubts, GRADES + 1).items, doubts.count,
+                   doubts.count};
+}
+
 uint32_t *sw_round_point(SwArena *arena, const SwLinear *linear, const double *point) {
     SW_SCRATCH(scratch, arena);
     uint32_t count = linear->columns.count;
     Rounding rounding = {scratch, linear, .ranges = SW_NEW(scratch, Range, count)};
-    const bool *only_pays = index_columns(&rounding);
-    SwHeap doubts = {0};
-    for (uint32_t i = 0; i < count; i++)
-        if (!only_pays[i])
-            sw_heap_push(scratch, &doubts, fabs(point[i] - round(point[i])), i);
-    while (doubts.count) {
-        uint32_t column = sw_heap_pop(&doubts).id;
-        if (!fix(&rounding, column, point[column]))
-            return NULL;
+    SwIds order = order_by_doubt(&rounding, point);
+    uint32_t stuck = fix_all(&rounding, &order, point);
+    for (int i = 0; i < RETRIES && stuck != SW_NONE; i++) {
+        SW_PUSH(scratch, order, stuck);
+        stuck = fix_all(&rounding, &order, point);
     }
+    if (stuck != SW_NONE)
+        return NULL;
     uint32_t *solution = SW_NEW(arena, uint32_t, count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!fix(&rounding, i, 0))
-            return NULL;
+    for (uint32_t i = 0; i < count; i++)
         solution[i] = rounding.ranges[i].least;
-    }
     return solution;
 }

@@ -3,6 +3,7 @@
 #include "fuzz/random.h"
 #include "oracles/solver/rounding.h"
 #include "oracles/solver/search.h"
+#include "oracles/solver/sparse.h"
 #include "tests/bound/bounds.h"
 
 /* Every handler jumps to every handler, as in threaded code, and uses a few of the values. */
@@ -82,4 +83,70 @@ Test(large, rounding_keeps_to_the_rows_where_the_nearest_numbers_would_not) {
     }
     cr_assert_arr_eq(sw_round_point(test_arena(), &linear, (double[]){0.6, 0.9, 0.6}),
                      ((uint32_t[]){0, 1, 0}), 3 * sizeof(uint32_t));
+}
+
+/* With the surest column at 0, the rest can be neither all equal nor all different. */
+Test(large, rounding_starts_again_with_the_column_that_was_left_no_value) {
+    SwLinear linear = {.arena = test_arena()};
+    for (uint32_t i = 0; i < 3; i++)
+        sw_linear_charge(&linear, sw_linear_column(&linear, 1), -1);
+    for (int32_t signs = 0; signs < 4; signs++) {
+        sw_linear_term(&linear, 0, 1);
+        sw_linear_term(&linear, 1, signs & 1 ? -1 : 1);
+        sw_linear_term(&linear, 2, signs & 2 ? -1 : 1);
+        sw_linear_at_least(&linear, 1 - (signs & 1) - signs / 2);
+    }
+    const uint32_t *solution = sw_round_point(test_arena(), &linear, (double[]){0, 0.8, 0.4});
+    cr_assert_not_null(solution);
+    cr_assert_arr_eq(solution, ((uint32_t[]){1, 1, 0}), 3 * sizeof(uint32_t));
+}
+
+/* Five values cross a crowded block, and then `quiet` blocks that each may leave. */
+static SwBound bound_with_quiet_blocks(uint32_t quiet) {
+    SwText text = sw_text_new(test_arena());
+    sw_text_put(&text, "function @f {\nentry:\n");
+    for (uint32_t i = 0; i < 5; i++)
+        sw_text_printf(&text, "%%v%u = opaque \"make\"\n", i);
+    sw_text_put(&text, "opaque \"op\" clobbers $0\nbr b0\n");
+    for (uint32_t i = 0; i < quiet; i++)
+        sw_text_printf(&text, "b%u:\nopaque.br \"b\" end weight 0, b%u weight 1\n", i, i + 1);
+    sw_text_printf(&text, "b%u:\n", quiet);
+    for (uint32_t i = 0; i < 5; i++)
+        sw_text_printf(&text, "opaque \"use\" %%v%u\n", i);
+    sw_text_put(&text, "br end\nend:\nret\n}\n");
+    SwProblem problem = problem_of(test_function(text.chars), 3);
+    return bound_of(&problem, unhurried);
+}
+
+Test(large, blocks_that_are_less_crowded_than_their_one_predecessor_add_no_unknowns) {
+    SwBound few = bound_with_quiet_blocks(1);
+    SwBound many = bound_with_quiet_blocks(30);
+    cr_assert_eq(many.kind, SW_BOUND_CERTIFIED);
+    cr_assert_gt(many.lower, 0);
+    cr_assert_eq(many.variables, few.variables);
+}
+
+Test(large, a_sparse_product_is_that_of_the_entries_that_were_added) {
+    enum { LINES = 5001, PLACES = 40 };
+    Random random = {1};
+    uint32_t *lengths = SW_NEW(test_arena(), uint32_t, LINES);
+    float *expected = SW_NEW(test_arena(), float, LINES);
+    float vector[PLACES];
+    for (uint32_t i = 0; i < PLACES; i++)
+        vector[i] = (float)i - 7;
+    for (uint32_t i = 0; i < LINES; i++)
+        lengths[i] = random_below(&random, i % 100 ? 5 : 400);
+    SwSparse matrix = sw_sparse_new(test_arena(), lengths, LINES);
+    for (uint32_t i = 0; i < LINES; i++) {
+        for (uint32_t k = 0; k < lengths[i]; k++) {
+            uint32_t place = random_below(&random, PLACES);
+            int32_t factor = (int32_t)random_below(&random, 256) - 128;
+            sw_sparse_add(&matrix, matrix.line_of[i], place, factor);
+            expected[i] += (float)factor * vector[place];
+        }
+    }
+    float *product = SW_NEW(test_arena(), float, matrix.lines);
+    sw_sparse_multiply(&matrix, vector, product);
+    for (uint32_t i = 0; i < LINES; i++)
+        cr_assert_eq(product[matrix.line_of[i]], expected[i], "line %u", i);
 }

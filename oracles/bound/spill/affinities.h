@@ -40,6 +40,6 @@ SwRegSet sw_free_homes(const SwHomes *homes, uint32_t seg);
 void sw_move_home(const SwHomes *homes, uint32_t seg, SwReg reg);
 
 /* rehome.c: lets parts of each web change to another register, while that saves moves. */
-void sw_improve_homes(SwArena *arena, const SwHomes *homes);
+void sw_improve_homes(SwArena *arena, const SwHomes *homes, bool is_hasty);
 
 #endif

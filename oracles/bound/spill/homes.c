@@ -123,6 +123,6 @@ SwReg *sw_choose_homes(SwArena *arena, SwSolution solution, SwRegSet usable) {
         settle_group(&homes, homes.groups.at[sw_heap_pop(&homes.queue).id]);
     for (uint32_t seg = 0; seg < count; seg++)
         settle(&homes, seg, least_wanted(&homes, options_of(&homes, seg)));
-    sw_improve_homes(scratch, &homes.chosen);
+    sw_improve_homes(scratch, &homes.chosen, solution.is_hasty);
     return homes.chosen.of_end;
 }

@@ -8,6 +8,10 @@
 /* Caps memory: the capacity constraints may have this many terms for each variable allowed. */
 #define MEMBERS_PER_VARIABLE 16
 
+/* Of a load in the same block. The value that would lose its register mostly waits for a colder
+ * one, or is a constant. */
+#define REGISTER_WORTH 0.25F
+
 static void require_at_most(SwLinear *linear, SwUnknown smaller, SwUnknown larger) {
     sw_linear_term(linear, larger, 1);
     sw_linear_term(linear, smaller, -1);
@@ -252,6 +256,7 @@ static void constrain_constraints(SwModel *model) {
             sw_linear_term(&model->linear, model->taken[model->members.at[i]], -1);
         sw_linear_term(&model->linear, model->extra_saves[constraint.cls], 1);
         model->linear.scale =
+            REGISTER_WORTH *
             (float)sw_edit_price(model->problem, model->problem->weights.load,
                                  model->problem->frequencies.blocks[constraint.block]);
         sw_linear_at_least(&model->linear, -constraint.capacity);

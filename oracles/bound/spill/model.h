@@ -37,7 +37,8 @@ typedef struct {
     int32_t capacity;
     SwClass cls;
     uint32_t block;
-    bool is_implied; /* by another constraint */
+    bool is_implied;   /* by another constraint */
+    bool is_inherited; /* from the block before, and so implied; it is kept to imply others */
 } SwCapacityConstraint;
 
 typedef enum { SW_MODEL_RELAXED, SW_MODEL_COARSE, SW_MODEL_STRICT } SwModelForm;

@@ -10,6 +10,10 @@
 #define WINDOW 6
 
 typedef struct {
+    uint32_t first, end;
+} Range;
+
+typedef struct {
     SwModel *model;
     SwClass cls;
     uint32_t block;
@@ -17,10 +21,16 @@ typedef struct {
     uint32_t *seg;     /* by value: the current one */
     SwSet live;        /* the values whose current segment is live */
     SwSet constraint;  /* the choices of the constraint being built */
+    SwSet carried;     /* those of a predecessor's */
     uint32_t first;    /* of the block's constraints */
+    Range *of_block;   /* once it has been walked: its constraints */
     int32_t shortfall; /* the most that an instruction needs beyond `regs` */
     SwRegDemand demand;
 } PressureWalk;
+
+static bool is_superseded(const SwCapacityConstraint *constraint) {
+    return constraint->is_implied && !constraint->is_inherited;
+}
 
 /* One constraint implies another if it does so even with all the other's extra members at 1. Marks
  * the old ones that the new one implies, and returns false if it is implied itself. */
@@ -29,7 +39,7 @@ static bool compare_with_latest(const PressureWalk *walk, int32_t capacity) {
     uint32_t compared = 0;
     for (uint32_t i = model->constraints.count; i-- > walk->first && compared < WINDOW;) {
         SwCapacityConstraint *old = &model->constraints.at[i];
-        if (old->is_implied)
+        if (is_superseded(old))
             continue;
         compared++;
         int64_t common = 0;
@@ -37,21 +47,26 @@ static bool compare_with_latest(const PressureWalk *walk, int32_t capacity) {
             common += sw_set_has(&walk->constraint, model->members.at[j]);
         if (walk->constraint.count - common + old->capacity <= capacity)
             return false;
-        old->is_implied = old->count - common + capacity <= old->capacity;
+        old->is_implied |= old->count - common + capacity <= old->capacity;
     }
     return true;
 }
 
-static void close_constraint(PressureWalk *walk, int32_t capacity) {
+static void add_constraint(const PressureWalk *walk, int32_t capacity, bool is_inherited) {
     SwModel *model = walk->model;
-    walk->shortfall = SW_MAX(walk->shortfall, -capacity);
     if ((int64_t)walk->constraint.count > capacity && compare_with_latest(walk, capacity)) {
         SwCapacityConstraint constraint = {
-            model->members.count, walk->constraint.count, capacity, walk->cls, walk->block, false};
+            model->members.count, walk->constraint.count, capacity,    walk->cls,
+            walk->block,          is_inherited,           is_inherited};
         SW_PUSH(model->arena, model->constraints, constraint);
         for (uint32_t i = 0; i < walk->constraint.count; i++)
             SW_PUSH(model->arena, model->members, walk->constraint.members[i]);
     }
+}
+
+static void close_constraint(PressureWalk *walk, int32_t capacity) {
+    walk->shortfall = SW_MAX(walk->shortfall, -capacity);
+    add_constraint(walk, capacity, false);
 }
 
 static void open_constraint(PressureWalk *walk) {
@@ -167,6 +182,36 @@ static void pass_inst(PressureWalk *walk, const SwInst *inst) {
             enter_seg(walk, results[i], walk->seg[results[i]] + 1);
 }
 
+/* Opens the constraint that the edge makes of one of its source's. */
+static void carry_across(PressureWalk *walk, SwCapacityConstraint old, uint32_t edge) {
+    const SwModel *model = walk->model;
+    const SwValues *values = model->values;
+    walk->constraint.count = walk->carried.count = 0;
+    for (uint32_t i = old.first; i < old.first + old.count; i++)
+        sw_set_add(&walk->carried, model->members.at[i]);
+    for (uint32_t i = values->first_link[edge]; i < values->first_link[edge + 1]; i++) {
+        const SwLink *link = sw_sole_link(model, values->links.at[i].to);
+        if (!link || !sw_set_has(&walk->carried, sw_last_seg(model->segments, link->from)))
+            continue;
+        sw_set_remove(&walk->carried, sw_last_seg(model->segments, link->from));
+        sw_set_add(&walk->constraint, sw_first_seg(model->segments, link->to));
+    }
+}
+
+/* A value enters a block with one predecessor in a register only if it left that one so. The
+ * predecessor's constraints therefore hold here too, for the segments that run on. */
+static void inherit(PressureWalk *walk, uint32_t edge) {
+    Range theirs = walk->of_block[walk->model->values->edge_from[edge]];
+    for (uint32_t i = theirs.end, tried = 0; i-- > theirs.first && tried < WINDOW;) {
+        SwCapacityConstraint old = walk->model->constraints.at[i];
+        if (is_superseded(&old))
+            continue;
+        tried++;
+        carry_across(walk, old, edge);
+        add_constraint(walk, old.capacity, true);
+    }
+}
+
 /* The jump to a seam is no instruction: a fixed register outside the set survives it. */
 static bool is_unseen(const SwModel *model, uint32_t edge) {
     return model->is_seam[edge] && model->form != SW_MODEL_STRICT;
@@ -189,6 +234,8 @@ static SwModelEnd walk_block(PressureWalk *walk, uint32_t number, uint64_t max_m
         if (is_in_class(walk, value))
             enter_seg(walk, value, sw_first_seg(model->segments, value));
     SwList arrivals = sw_list(&values->in_edges, number);
+    if (arrivals.count == 1)
+        inherit(walk, arrivals.at[0]);
     open_constraint(walk);
     if (!arrivals.count || !is_unseen(model, arrivals.at[0]))
         close_constraint(walk, count_in_set(walk, walk->regs));
@@ -204,7 +251,20 @@ static SwModelEnd walk_block(PressureWalk *walk, uint32_t number, uint64_t max_m
             return SW_MODEL_REFUSED;
         }
     }
+    walk->of_block[number] = (Range){walk->first, model->constraints.count};
     return SW_MODEL_BUILT;
+}
+
+/* Those that can run come first, each after any sole predecessor. */
+static SwIds blocks_in_order(const SwModel *model) {
+    const SwValues *values = model->values;
+    SwIds blocks = {0};
+    for (uint32_t i = 0; i < values->reached.count; i++)
+        SW_PUSH(model->arena, blocks, values->reached.at[i]);
+    for (uint32_t block = 1; block < values->fn->block_count; block++)
+        if (!sw_list(&values->in_edges, block).count)
+            SW_PUSH(model->arena, blocks, block);
+    return blocks;
 }
 
 SwModelEnd sw_find_constraints(SwModel *model, uint64_t max_members, SwError *error) {
@@ -212,7 +272,9 @@ SwModelEnd sw_find_constraints(SwModel *model, uint64_t max_members, SwError *er
     PressureWalk walk = {.model = model,
                          .seg = SW_NEW(model->arena, uint32_t, values->list.count),
                          .live = sw_set_new(model->arena, values->list.count),
+                         .carried = sw_set_new(model->arena, 2 * model->segments->count),
                          .constraint = sw_set_new(model->arena, 2 * model->segments->count)};
+    SwIds blocks = blocks_in_order(model);
     SwModelEnd end = SW_MODEL_BUILT;
     model->is_barred = SW_NEW(model->arena, bool, model->segments->count);
     model->saved = sw_forced_saves(values);
@@ -221,8 +283,9 @@ SwModelEnd sw_find_constraints(SwModel *model, uint64_t max_members, SwError *er
     for (walk.cls = 0; walk.cls < SW_CLASSES; walk.cls++) {
         walk.regs = model->problem->regs & ~model->optional & sw_class_regs(walk.cls);
         walk.shortfall = 0;
-        for (uint32_t block = 0; block < values->fn->block_count && end == SW_MODEL_BUILT; block++)
-            end = walk_block(&walk, block, max_members, error);
+        walk.of_block = SW_NEW(model->arena, Range, values->fn->block_count);
+        for (uint32_t i = 0; i < blocks.count && end == SW_MODEL_BUILT; i++)
+            end = walk_block(&walk, blocks.at[i], max_members, error);
     }
     return end;
 }

@@ -10,6 +10,7 @@
 /* Limits the work, in visits to a segment for each that there is, and in all. */
 #define EFFORT 400
 #define MOST_EFFORT 3000000
+#define HASTY_EFFORT 300000
 
 typedef struct {
     SwArena *arena;
@@ -225,14 +226,15 @@ static void index_segments(Rehoming *work) {
     work->present = sw_group(work->arena, &present, affinities->time_count);
 }
 
-void sw_improve_homes(SwArena *arena, const SwHomes *homes) {
+void sw_improve_homes(SwArena *arena, const SwHomes *homes, bool is_hasty) {
     uint32_t count = homes->affinities.segment_count;
     Rehoming work = {arena,
                      homes,
                      homes->affinities.list.at,
                      .node = sw_new_ids(arena, count + SW_REGS),
                      .cut.arena = arena,
-                     .effort = SW_MIN((int64_t)count * EFFORT, MOST_EFFORT)};
+                     .effort =
+                         SW_MIN((int64_t)count * EFFORT, is_hasty ? HASTY_EFFORT : MOST_EFFORT)};
     SwSet chain = sw_set_new(arena, count);
     index_segments(&work);
     bool has_improved = true;

@@ -7,9 +7,13 @@
 #include "oracles/bound/spill/seams.h"
 #include "oracles/bound/spill/witness.h"
 
-/* The most that the rough solution may take, of the time that is left. */
 #define STRICT_ROUNDS 6
+/* The most that a rough search may take, of the time that is left. */
 #define ROUGH_SHARE 0.95
+#define BOUND_SHARE 0.5 /* if its solutions cannot be built */
+#define STRICT_SHARE 0.7
+#define TOLERATED_LOSS 0.005 /* in building a rough solution */
+#define LOSS_OVER_GAIN 4
 
 typedef struct {
     SwBoundJob *job;
@@ -35,13 +39,42 @@ static bool goes_on(const SpillSearch *search) {
     return !is_finished(search) && sw_cpu_seconds() < search->deadline;
 }
 
+static bool is_large(const SpillSearch *search) {
+    return sw_job_is_large(search->job, &search->model.linear);
+}
+
 static void try_solution(SpillSearch *search, const uint32_t *solution) {
     SW_SCRATCH(scratch, search->job->arena);
-    SwAllocation *allocation = sw_build_witness(scratch, (SwSolution){&search->model, solution});
+    const SwBoundSettings *settings = search->job->settings;
+    bool is_hasty =
+        settings->objective == SW_OBJECTIVE_SPILL && !settings->fewest_moves && is_large(search);
+    SwAllocation *allocation =
+        sw_build_witness(scratch, (SwSolution){&search->model, solution, is_hasty});
     if (allocation)
         allocation = sw_close_seams(scratch, &search->seams, allocation);
     uint64_t cost = sw_job_offer(search->job, allocation).spill_cost;
     search->cheapest = SW_MIN(search->cheapest, cost);
+}
+
+/* A large solution takes up to a second to build. */
+static bool is_worth_building(const SpillSearch *search, int64_t cost) {
+    const SwBoundSettings *settings = search->job->settings;
+    return search->can_build && cost < search->last_tried && !is_finished(search) &&
+           !(settings->has_upper && (uint64_t)cost > settings->upper && is_large(search));
+}
+
+/* Whether the solution was built, and every allocation costs more by over that share. */
+static bool has_lost(const SpillSearch *search, SwAnswer answer, double share) {
+    return answer.solution && search->last_tried == answer.cost &&
+           search->cheapest > (uint64_t)answer.cost &&
+           (double)(search->cheapest - (uint64_t)answer.cost) > share * (double)answer.cost;
+}
+
+/* Whether a solution loses several times more in building than the model has left to gain. */
+static bool is_too_coarse(const SpillSearch *search, SwAnswer answer) {
+    return search->model.form == SW_MODEL_COARSE && search->lower &&
+           has_lost(search, answer,
+                    LOSS_OVER_GAIN * ((double)answer.cost / (double)search->lower - 1));
 }
 
 static bool on_answer(void *context, const SwAnswer *answer) {
@@ -50,12 +83,13 @@ static bool on_answer(void *context, const SwAnswer *answer) {
         search->lower = SW_MAX(search->lower, (uint64_t)SW_MAX(answer->lower, 0));
         sw_job_raise(search->job, answer);
     }
-    if (search->can_build && answer->cost < search->last_tried && !is_finished(search)) {
+    if (is_worth_building(search, answer->cost)) {
         search->last_tried = answer->cost;
         try_solution(search, answer->solution);
     }
-    return !is_finished(search) && !(search->is_brief && answer->solution &&
-                                     !sw_job_is_large(search->job, &search->model.linear));
+    if (is_too_coarse(search, *answer))
+        return false;
+    return !is_finished(search) && !(search->is_brief && answer->solution && !is_large(search));
 }
 
 static bool analyse(SpillSearch *search, const SwProblem *problem) {
@@ -109,37 +143,57 @@ static SwSearch search_until(SpillSearch *search, double deadline) {
                       .context = search};
 }
 
-/* Returns whether the model's optimum is known. */
-static bool search_model(SpillSearch *search) {
+static SwAnswer search_exactly(SpillSearch *search) {
     SwSearch exact = search_until(search, search->deadline);
-    return sw_job_search(search->job, &exact);
+    sw_job_search(search->job, &exact);
+    return exact.answer;
 }
 
-static void search_roughly(SpillSearch *search) {
+static SwAnswer search_roughly(SpillSearch *search, double share) {
     double now = sw_cpu_seconds();
-    SwSearch rough = search_until(search, now + ROUGH_SHARE * (search->deadline - now));
+    SwSearch rough = search_until(search, now + share * (search->deadline - now));
     rough.max_nodes = search->job->settings->max_nodes;
     sw_search_by_gradient(&rough, search->can_build);
+    return rough.answer;
 }
 
-/* Narrow operands are fixed to one register. A solution that needs copies between slots has their
- * price added, and the search is repeated. */
-static void search_strictly(SpillSearch *search) {
+/* Narrow operands are fixed to one register. */
+static bool build_strict_model(SpillSearch *search) {
     const SwProblem *problem = search->job->problem;
     SwProblem fixed;
-    if (!sw_fix_narrow_operands(search->job->arena, problem, &fixed, &(SwError){0}) ||
-        (fixed.function != problem->function && !analyse(search, &fixed)) ||
-        !build_model(search, SW_MODEL_STRICT))
+    return sw_fix_narrow_operands(search->job->arena, problem, &fixed, &(SwError){0}) &&
+           (fixed.function == problem->function || analyse(search, &fixed)) &&
+           build_model(search, SW_MODEL_STRICT);
+}
+
+/* A solution that needs copies between slots has their price added, and the search is repeated. */
+static void search_strictly(SpillSearch *search, bool is_rough) {
+    if (!build_strict_model(search))
         return;
-    if (sw_job_is_large(search->job, &search->model.linear))
-        search_roughly(search);
     for (int i = 0; i < STRICT_ROUNDS && goes_on(search); i++) {
-        SwSearch exact = search_until(search, search->deadline);
-        sw_job_search(search->job, &exact);
+        SwAnswer answer = is_rough ? search_roughly(search, STRICT_SHARE) : search_exactly(search);
         search->is_brief = true;
-        if (!exact.answer.solution || search->cheapest <= (uint64_t)exact.answer.cost ||
-            !sw_charge_slot_copies(&search->model, exact.answer.solution))
+        if (!has_lost(search, answer, is_rough ? TOLERATED_LOSS : 0) ||
+            !sw_charge_slot_copies(&search->model, answer.solution))
             return;
+    }
+}
+
+/* The exact search of a large model may never end, so this leaves it a bound and an allocation. */
+static void approach(SpillSearch *search) {
+    SwModel exact = search->model;
+    if (exact.has_uncounted_slots && !build_model(search, SW_MODEL_COARSE)) {
+        search->model = exact;
+        return;
+    }
+    bool needs_strict = search->wants_allocation && !search->can_build;
+    SwAnswer rough = search_roughly(search, needs_strict ? BOUND_SHARE : ROUGH_SHARE);
+    needs_strict |= has_lost(search, rough, TOLERATED_LOSS);
+    search->model = exact;
+    if (needs_strict && goes_on(search)) {
+        SpillSearch strict = *search;
+        search_strictly(&strict, true);
+        search->cheapest = strict.cheapest;
     }
 }
 
@@ -148,22 +202,21 @@ static bool has_done_enough(const SpillSearch *search) {
            sw_cpu_seconds() < search->deadline;
 }
 
+static bool is_optimum(SwAnswer answer) { return answer.lower >= answer.cost; }
+
 static SwShortfall run(SpillSearch *search) {
     if (!analyse(search, search->job->problem) || !build_model(search, SW_MODEL_RELAXED))
         return search->shortfall;
-    if (sw_job_is_large(search->job, &search->model.linear)) {
-        SwModel exact = search->model;
-        if (!exact.has_uncounted_slots || build_model(search, SW_MODEL_COARSE))
-            search_roughly(search);
+    if (is_large(search)) {
+        approach(search);
         if (has_done_enough(search))
             return SW_SHORT_UNASKED;
-        search->model = exact;
     }
-    bool is_closed = goes_on(search) && search_model(search);
+    bool is_closed = goes_on(search) && is_optimum(search_exactly(search));
     if (has_done_enough(search))
         return SW_SHORT_UNASKED;
     if (search->wants_allocation && goes_on(search))
-        search_strictly(search);
+        search_strictly(search, false);
     if (sw_cpu_seconds() >= search->deadline)
         return SW_SHORT_OF_TIME;
     if (!is_closed)

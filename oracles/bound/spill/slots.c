@@ -250,7 +250,8 @@ static bool is_copied(const SwSlotIntervals *intervals, SwLink link) {
 bool sw_charge_slot_copies(SwModel *model, const uint32_t *solution) {
     SW_SCRATCH(scratch, model->arena);
     const SwProblem *problem = model->problem;
-    SwSlotIntervals intervals = sw_slot_intervals(scratch, (SwSolution){model, solution});
+    SwSlotIntervals intervals =
+        sw_slot_intervals(scratch, (SwSolution){model, .columns = solution});
     bool has_copies = false;
     for (uint32_t i = 0; i < model->values->links.count; i++) {
         SwLink link = model->values->links.at[i];

@@ -10,6 +10,7 @@
 typedef struct {
     const SwModel *model; /* one that leaves out no value */
     const uint32_t *columns;
+    bool is_hasty; /* little time is spent on saving moves */
 } SwSolution;
 
 static inline bool sw_is_taken(SwSolution solution, uint32_t choice) {
