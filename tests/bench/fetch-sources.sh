@@ -4,9 +4,9 @@
 # Usage: tests/bench/fetch-sources.sh FOLDER
 set -eu
 
-packages="bzip2 gsl libgsm libyaml lua5.4 lz4 meschach mujs speexdsp zlib"
+packages="bzip2 gsl libgsm libyaml lua5.4 lz4 meschach mujs pcre2 speexdsp zlib"
 
-[ ! -e "$1/complete" ] || exit 0
+! grep -qsxF "$packages" "$1/complete" || exit 0
 mkdir -p "$1/apt/lists/partial" "$1/apt/empty"
 cd "$1"
 echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]" \
@@ -20,7 +20,9 @@ for package in $packages; do
     dpkg-source -q --no-check --no-copy --skip-debianization -x apt/"$package"_*.dsc "$package"
 done
 
-# What GSL's own makefile would do.
+# What their own makefiles would do.
 mkdir gsl/include gsl/include/gsl
 cp gsl/gsl_*.h gsl/cblas/gsl_*.h gsl/sys/gsl_*.h gsl/include/gsl
-touch complete
+cp pcre2/src/config.h.generic pcre2/src/config.h
+cp pcre2/src/pcre2.h.generic pcre2/src/pcre2.h
+echo "$packages" >complete

@@ -1,76 +1,19 @@
 /* `split` on the two sets of real programs in programs.txt, beside the bound and LLVM's greedy
  * allocator; and what Lua executes. The arguments are the solver's seconds for each function, and
  * then perhaps the one set to measure. */
-#include "core/support/text.h"
+#include "tests/bench/support/programs.h"
 #include "oracles/bound/bound.h"
 #include "oracles/driver/llvm.h"
 #include "oracles/interp/run.h"
-#include "tests/bench/support/bench.h"
 
-#include <glob.h>
+#include <glib.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-#define SOURCES "build/bench/sources"
 #define WORKLOAD "tests/bench/workload.lua"
 
 enum { FEW_REGISTERS = 12 };
-
-/* ---- The programs ---- */
-
-typedef struct {
-    const char *set, *name;
-    SwStrings files, flags;
-} Program;
-
-typedef SW_VEC(Program) Programs;
-
-static void fetch_sources(SwArena *arena) {
-    const char *const argv[] = {"tests/bench/fetch-sources.sh", SOURCES, NULL};
-    SwProcess process;
-    SwError error;
-    if (!sw_process_run(arena, &(SwCommand){.argv = argv}, &process, &error) ||
-        (!sw_process_succeeded(&process) && !sw_refuse(&error, 0, "%s", process.errors.bytes)))
-        bench_fail(argv[0], &error);
-}
-
-static void add_files(SwArena *arena, const char *pattern, SwStrings *files) {
-    glob_t found;
-    glob(pattern, GLOB_NOCHECK, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        SW_PUSH(arena, *files, sw_format(arena, "%s", found.gl_pathv[i]));
-    globfree(&found);
-}
-
-static Program read_program(SwArena *arena, const char *line) {
-    g_autoptr(GString) text = g_string_new(line);
-    g_string_replace(text, "@", SOURCES "/", 0);
-    g_auto(GStrv) words = g_strsplit(text->str, " ", -1);
-    Program program = {.set = sw_format(arena, "%s", words[0]),
-                       .name = sw_format(arena, "%s", words[1])};
-    for (char **word = words + 2; *word; word++) {
-        if (**word == '-')
-            SW_PUSH(arena, program.flags, sw_format(arena, "%s", *word));
-        else
-            add_files(arena, *word, &program.files);
-    }
-    return program;
-}
-
-static Programs read_programs(SwArena *arena, const char *path) {
-    size_t length = 0;
-    SwError error;
-    const char *text = sw_file_read(arena, path, &length, &error);
-    if (!text)
-        bench_fail(path, &error);
-    Programs programs = {0};
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line; line++)
-        if (**line && **line != '#')
-            SW_PUSH(arena, programs, read_program(arena, *line));
-    return programs;
-}
 
 /* ---- One program on one machine ---- */
 
@@ -229,8 +172,7 @@ int main(int argc, char **argv) {
     Options options = bench_options();
     if (argc > 1)
         options.settings.timeout = g_ascii_strtod(argv[1], NULL);
-    fetch_sources(options.arena);
-    Programs programs = read_programs(options.arena, "tests/bench/programs.txt");
+    Programs programs = bench_programs(options.arena);
     for (size_t i = 0; i < SW_COUNT(sets); i++)
         if (argc < 3 || !strcmp(argv[2], sets[i]))
             show_set(&options, programs, sets[i]);
