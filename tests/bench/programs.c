@@ -1,6 +1,6 @@
 /* `split` on the two sets of real programs in programs.txt, beside the bound and LLVM's greedy
  * allocator; and what Lua executes. The arguments are the solver's seconds for each function, and
- * then perhaps the one set to measure. */
+ * then perhaps the one thing to measure: a set, or "lua". */
 #include "tests/bench/support/programs.h"
 #include "oracles/bound/bound.h"
 #include "oracles/driver/llvm.h"
@@ -178,8 +178,7 @@ int main(int argc, char **argv) {
             show_set(&options, programs, sets[i]);
     printf("Solver: %g s for each function.\n\nLua, on " WORKLOAD ":\n", options.settings.timeout);
     for (uint32_t i = 0; i < programs.count; i++)
-        if (!strcmp(programs.at[i].name, "lua") &&
-            (argc < 3 || !strcmp(argv[2], programs.at[i].set)))
+        if (!strcmp(programs.at[i].name, "lua") && (argc < 3 || !strcmp(argv[2], "lua")))
             show_lua(&options, &programs.at[i]);
     sw_arena_free(options.arena);
     return 0;
