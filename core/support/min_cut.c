@@ -22,9 +22,11 @@ void sw_cut_start(SwCut *cut, uint32_t node_count, uint32_t connections, bool pr
         cut->nodes[i] = (SwCutNode){0, SW_NONE, SW_NONE};
 }
 
-/* Returns whether any excess can reach a deficit. */
+/* Returns whether any excess can reach a deficit. The search has no branch on what it finds, since
+ * the processor could not predict one. */
 static bool measure_distances(SwCut *cut) {
     SwCutNode *nodes = cut->nodes;
+    const SwCutArc *arcs = cut->arcs;
     bool movable = false;
     uint32_t *reached = cut->reached;
     uint32_t count = 0;
@@ -35,13 +37,15 @@ static bool measure_distances(SwCut *cut) {
     }
     for (uint32_t done = 0; done < count; done++) {
         const SwCutNode *node = &nodes[reached[done]];
-        for (uint32_t arc = node->first_arc; arc != SW_NONE; arc = cut->arcs[arc].next) {
-            uint32_t other = cut->arcs[arc].to;
-            if (nodes[other].distance != SW_NONE || !cut->arcs[arc ^ 1].residual)
-                continue;
-            nodes[other].distance = node->distance + 1;
-            movable |= nodes[other].excess > 0;
-            reached[count++] = other;
+        uint32_t distance = node->distance + 1;
+        movable |= node->excess > 0;
+        for (uint32_t arc = node->first_arc; arc != SW_NONE; arc = arcs[arc].next) {
+            SwCutNode *other = &nodes[arcs[arc].to];
+            uint32_t is_new =
+                (uint32_t)(other->distance == SW_NONE) & (arcs[arc ^ 1].residual != 0);
+            other->distance ^= ~distance & -is_new;
+            reached[count] = arcs[arc].to;
+            count += is_new;
         }
     }
     cut->reached_count = count;

@@ -28,6 +28,14 @@ static void assert_costs(const char *body, uint8_t regs, double expected) {
     cr_assert_float_eq(found, expected, 1e-3, "%g for\n%s", found, body);
 }
 
+static SwPlan plan_of(const SwProblem *problem) {
+    SwPlan plan = {
+        .arena = test_arena(), .problem = problem, .fn = problem->function, .regs = problem->regs};
+    sw_survey_ways(&plan);
+    cr_assert(sw_cut_segments(&plan, &(SwError){0}));
+    return plan;
+}
+
 #define MAKE(name) "%" #name " = opaque \"make\"\n"
 #define USE(names) "opaque \"use\" " names "\n"
 #define PRESSURE MAKE(x) MAKE(y) USE("%x, %y")
@@ -85,6 +93,55 @@ Test(split, cold_code_gets_few_instructions_by_default) {
     cr_assert_eq(cost_of(&problem).loads, 1);
 }
 
+/* The inner loop is long, so each value's way from one use to the next is very long. */
+Test(split, the_value_that_a_whole_nest_does_not_use_goes) {
+    SwText inner = sw_text_new(test_arena());
+    for (int i = 0; i < 200; i++)
+        sw_text_put(&inner, "%x = opaque \"make\"\n%y = opaque \"step\" %x\n" USE("%y"));
+    SwProblem problem =
+        problem_with(sw_format(test_arena(), "%s" LOOP("outer", LOOP("inner", "%s") "%s") "%s",
+                               MAKE(a) MAKE(b), inner.chars, USE("%b"), USE("%a")),
+                     2);
+    SwPlan plan = plan_of(&problem);
+    SwClassPressure pressure =
+        sw_class_pressure(&plan, SW_INT, sw_count_capacity(&plan).of[SW_INT]);
+    sw_index_values(&plan);
+    SwSpillProblem spill = sw_spill_problem(test_arena(), &plan, &pressure, 0);
+    sw_weigh_segments(&spill);
+    sw_pack_blocks(&spill);
+    double first = sw_cost_value(&problem, (uint64_t)sw_place_ranges(&spill));
+    cr_assert_float_eq(first, 5, 0.2, "%g before any negotiation", first);
+}
+
+#define COPY_BEFORE_BRANCH(rare, usual)                                                            \
+    MAKE(a)                                                                                        \
+    "%b = mov %a\nopaque.br \"b\" join weight " #rare ", other weight " #usual "\n"                \
+    "other:\n" MAKE(b) "br join\njoin:\n%b = addl %b, 1\n" USE("%a, %b")
+
+static double total_cost(const char *body, uint8_t regs) {
+    SwProblem problem = problem_with(body, regs);
+    return sw_cost_value(&problem, cost_of(&problem).total_cost);
+}
+
+/* On the usual edge it would save less than the jump that the edge then needs. */
+Test(split, a_copy_sinks_to_a_rare_edge) {
+    cr_assert_float_eq(total_cost(COPY_BEFORE_BRANCH(1, 9), 2), 0.02, 1e-3);
+    cr_assert_float_eq(total_cost(COPY_BEFORE_BRANCH(9, 1), 2), 0.2, 1e-3);
+}
+
+Test(split, a_copy_stays_if_its_source_changes) {
+    cr_assert_float_eq(total_cost(MAKE(a) "%b = mov %a\n%a = addl %a, 1\n"
+                                          "opaque.br \"b\" rare weight 1, end weight 9\n"
+                                          "rare:\n" USE("%b") "br end\nend:\n" USE("%a"),
+                                  2),
+                       0.2, 1e-3);
+}
+
+Test(split, a_variable_is_rematerialised_while_it_holds_a_constant) {
+    assert_costs("%i = const 7\n" PRESSURE LOOP("l", "%i = addl %i, 1\n") USE("%i"), 2, 0.2);
+    assert_costs("%i = const 7\n" LOOP("l", PRESSURE "%i = addl %i, 1\n") USE("%i"), 2, 50);
+}
+
 /* Blocks in one loop, each of which changes one of many values. */
 static const char *crowded_loop(uint32_t blocks, uint32_t values) {
     Random random = {1};
@@ -100,14 +157,6 @@ static const char *crowded_loop(uint32_t blocks, uint32_t values) {
     for (uint32_t i = 0; i < values; i++)
         sw_text_printf(&text, "opaque \"use\" %%v%u\n", i);
     return text.chars;
-}
-
-static SwPlan plan_of(const SwProblem *problem) {
-    SwPlan plan = {
-        .arena = test_arena(), .problem = problem, .fn = problem->function, .regs = problem->regs};
-    sw_survey_ways(&plan);
-    cr_assert(sw_cut_segments(&plan, &(SwError){0}));
-    return plan;
 }
 
 Test(split, hopeless_values_get_no_segments) {

@@ -85,7 +85,6 @@ void sw_find_affinities(SwHinter *hinter) {
         for (uint32_t at = fn->blocks[block].first_inst; at < sw_block_end(&fn->blocks[block]);
              at++)
             scan_inst(hinter, block, at);
-    if (fn->edge_var_count)
-        scan_links(hinter);
+    scan_links(hinter);
     index_affinities(hinter);
 }

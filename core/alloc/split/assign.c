@@ -67,7 +67,7 @@ static void hold(Assigner *assigner, SwReg reg, uint32_t segment) {
 /* Adds a move of `value` from register `from`; with SW_NO_REG, a load or a rematerialisation. */
 static void add_move(Assigner *assigner, SwLoc to, SwVar value, SwReg from) {
     uint32_t remat_def = assigner->plan->remat_def[value];
-    SwMove move = {to, from, assigner->fn->vars[value].cls,
+    SwMove move = {to, from, assigner->plan->values[value].cls,
                    from == SW_NO_REG && remat_def != SW_NONE};
     if (from == SW_NO_REG)
         move.from = move.remat ? remat_def : assigner->slots.of_var[value];
@@ -347,7 +347,7 @@ static void assign_edges(Assigner *assigner) {
 }
 
 static SwSlots find_slots(const SwPlan *plan) {
-    SwSpan *extents = SW_NEW(plan->arena, SwSpan, plan->fn->var_count);
+    SwSpan *extents = SW_NEW(plan->arena, SwSpan, plan->value_count);
     for (uint32_t n = 0; n < plan->segments.count; n++) {
         const SwSegment *segment = &plan->segments.at[n];
         SwSpan *extent = &extents[segment->value];
@@ -356,7 +356,7 @@ static SwSlots find_slots(const SwPlan *plan) {
         extent->start = extent->end ? SW_MIN(extent->start, segment->from) : segment->from;
         extent->end = SW_MAX(extent->end, segment->to + 1);
     }
-    return sw_pack_slots(plan->arena, extents, plan->fn->var_count);
+    return sw_pack_slots(plan->arena, extents, plan->value_count);
 }
 
 SwAllocation *sw_assign_registers(SwPlan *plan, const SwRegSet *hinted, SwArena *arena,
@@ -368,9 +368,9 @@ SwAllocation *sw_assign_registers(SwPlan *plan, const SwRegSet *hinted, SwArena 
                          .hinted = hinted,
                          .allocation = sw_allocation_new(arena, fn),
                          .slots = find_slots(plan),
-                         .reg_of = SW_NEW(plan->arena, SwReg, fn->var_count)};
-    memset(assigner.reg_of, SW_NO_REG, fn->var_count);
-    assigner.last_exit = sw_copy(plan->arena, assigner.reg_of, fn->var_count, sizeof(SwReg));
+                         .reg_of = SW_NEW(plan->arena, SwReg, plan->value_count)};
+    memset(assigner.reg_of, SW_NO_REG, plan->value_count);
+    assigner.last_exit = sw_copy(plan->arena, assigner.reg_of, plan->value_count, sizeof(SwReg));
     assigner.mover = (SwMover){.arena = arena,
                                .allocation = assigner.allocation,
                                .regs = plan->regs,

@@ -45,7 +45,8 @@ static OperandCounts count_operands(const SwPlan *plan, const SwInst *inst) {
     for (uint32_t i = 0; i < inst->def_count; i++) {
         const SwOperand *def = &sw_defs(fn, inst)[i];
         SwClass cls = fn->vars[def->var].cls;
-        if (def->reg != SW_NO_REG || plan->remat_def[def->var] != SW_NONE)
+        SwVar value = plan->segments.at[plan->segment_of[inst->first_operand + i]].value;
+        if (def->reg != SW_NO_REG || plan->remat_def[value] != SW_NONE)
             continue;
         operands.writing[cls]++;
         operands.reading[cls] += def->early || def->tied;

@@ -1,6 +1,6 @@
-/* Gives one register hint to each piece of a live range. Those that span blocks or calls choose
- * first, the most frequent first, and then the local ones in program order. A piece with no
- * register free throughout is split into parts, which have a hint each. */
+/* Gives one register hint to each piece of a live range. Those that span calls choose first, the
+ * most frequent first; then those that span blocks, and then the local ones, both in program order.
+ * A piece with no register free throughout is split into parts, which have a hint each. */
 #include "core/alloc/split/hints.h"
 
 #include "core/support/heap.h"
@@ -108,20 +108,35 @@ static void hint_piece(SwHinter *hinter, uint32_t piece) {
         set_hint(hinter, sw_list(&parts.segments, i), sw_list(&parts.links, i));
 }
 
-/* Lower is earlier; 0 is for the local pieces, which are taken in program order. */
-static double priority(const SwHinter *hinter, SwList segments) {
+/* What decides when a piece chooses. */
+typedef struct {
+    SwRegSet taken; /* by fixed operands and clobbers */
+    float weight;
+    uint32_t lead; /* how far its first block is from the end of the order */
+} Claim;
+
+static Claim *find_claims(const SwHinter *hinter) {
     const SwPlan *plan = hinter->plan;
-    if (is_local(plan, segments) &&
-        free_regs(hinter, segments) & plan->fn->program->target->call_clobbers)
-        return 0;
-    double weight = 0;
-    for (uint32_t i = 0; i < segments.count; i++) {
-        const SwSegment *segment = &plan->segments.at[segments.at[i]];
+    Claim *claims = SW_NEW(plan->arena, Claim, hinter->segments_of.key_count);
+    for (uint32_t id = 0; id < plan->segments.count; id++) {
+        if (hinter->piece_of[id] == SW_NONE)
+            continue;
+        const SwSegment *segment = &plan->segments.at[id];
+        Claim *claim = &claims[hinter->piece_of[id]];
         SwSpan span = sw_held_span(segment);
-        weight += (double)sw_move_saving(plan, (float)sw_segment_frequency(plan, segment)) *
-                  (span.end - span.start);
+        claim->taken |= sw_regs_along(&hinter->taken, segment);
+        claim->weight += sw_move_saving(plan, (float)sw_segment_frequency(plan, segment)) *
+                         (float)(span.end - span.start);
+        claim->lead = SW_MAX(claim->lead, plan->cfg.reachable - plan->cfg.place[segment->block]);
     }
-    return -(weight + 1);
+    return claims;
+}
+
+/* Lower is earlier; 0 is for the local pieces, which are taken in program order. */
+static double priority(const SwPlan *plan, SwList segments, const Claim *claim) {
+    if (!(class_regs(plan, segments) & ~claim->taken & plan->fn->program->target->call_clobbers))
+        return -1.0 - claim->weight;
+    return is_local(plan, segments) ? 0 : -(double)claim->lead / (plan->cfg.reachable + 2.0);
 }
 
 static SwRegSet *by_point(const SwFunction *fn, const SwRegMap *map) {
@@ -135,10 +150,11 @@ SwRegSet *sw_choose_hints(SwPlan *plan) {
     SwHinter hinter = {.plan = plan, .taken = new_map(plan)};
     sw_find_pieces(&hinter);
     sw_find_affinities(&hinter);
+    const Claim *claims = find_claims(&hinter);
     SwHeap queue = {0};
     SwIds locals = {0};
     for (uint32_t piece = 0; piece < hinter.segments_of.key_count; piece++) {
-        double key = priority(&hinter, sw_list(&hinter.segments_of, piece));
+        double key = priority(plan, sw_list(&hinter.segments_of, piece), &claims[piece]);
         if (key < 0)
             sw_heap_push(plan->arena, &queue, key, piece);
         else

@@ -36,7 +36,6 @@ static bool is_worthwhile(const SwPlan *plan) {
     return edges > LEAST_SAVING * ends;
 }
 
-/* A way stands for many edges, so its frequency includes the size of an instruction on each. */
 static void sum_ways(Untangler *untangler) {
     const SwPlan *plan = untangler->plan;
     float total = 0;
@@ -45,15 +44,16 @@ static void sum_ways(Untangler *untangler) {
         total += real->is_tangled ? real->frequency + plan->load_size : 0;
         for (int dir = 0; real->is_tangled && dir < SW_DIRECTIONS; dir++) {
             SwWay *way = &untangler->ways[dir][end_of(plan, edge, dir)];
-            way->frequency += real->frequency + plan->load_size;
+            way->frequency += real->frequency;
+            way->edges++;
             way->shares[dir] += real->shares[dir];
         }
     }
     for (uint32_t block = 0; block < plan->fn->block_count; block++) {
         SwWay *out = &untangler->ways[SW_FORWARD][block];
         SwWay *in = &untangler->ways[SW_BACKWARD][block];
-        out->shares[SW_BACKWARD] = out->frequency / total;
-        in->shares[SW_FORWARD] = in->frequency / total;
+        out->shares[SW_BACKWARD] = (out->frequency + out->edges * plan->load_size) / total;
+        in->shares[SW_FORWARD] = (in->frequency + in->edges * plan->load_size) / total;
         in->to = block;
         in->goes_back = true;
         if (out->frequency > untangler->ways[SW_FORWARD][untangler->busiest].frequency)
@@ -103,7 +103,7 @@ SwLinks sw_untangle(SwPlan *plan) {
     plan->ways = memcpy(ways, plan->ways, fn->edge_count * sizeof *ways);
     Untangler untangler = {.plan = plan,
                            .ways = {ways + fn->edge_count, ways + fn->edge_count + fn->block_count},
-                           .hub_of = sw_new_ids(plan->arena, fn->var_count),
+                           .hub_of = sw_new_ids(plan->arena, plan->value_count),
                            .linked = SW_NEW(plan->arena, uint8_t, plan->segments.count)};
     sum_ways(&untangler);
     SwLinks links = {0};

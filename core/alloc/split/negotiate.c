@@ -15,9 +15,9 @@
 #define WHOLE_COST 1e12
 /* The share of a toll by which it changes for each register of excess: in the first round, in the
  * last of those asked for, and the growth in each round beyond. */
-#define FIRST_STEEPNESS 0.2
-#define LAST_STEEPNESS 0.4
-#define LATE_GROWTH 1.5
+#define FIRST_STEEPNESS 0.3
+#define LAST_STEEPNESS 0.5
+#define LATE_GROWTH 2.0
 /* A toll changes as if it were higher by this share of its first value, so that it can leave 0. */
 #define FLOOR_SHARE 1
 /* A change of less than this share of the cost is not worth a cut. */
@@ -25,7 +25,11 @@
 /* Where a load costs less than this share, a segment stays as it is and has no part in a cut. */
 #define COLD 1e-3
 
-enum { SESSION_ROUNDS = 12, LATE_ROUNDS = 10, MOST_EXCESS = 3 };
+/* A problem of more than LARGE segments gets another session only if the last saved this share. */
+#define GOOD_SESSION 0.03
+
+enum { LARGE = 1500, MOST_WARM = 4000 };
+enum { SESSION_ROUNDS = 12, LARGE_SESSION_ROUNDS = 3, LATE_ROUNDS = 10, MOST_EXCESS = 3 };
 
 typedef struct {
     double toll, floor;
@@ -34,6 +38,7 @@ typedef struct {
 /* A segment's part in its range's cut. */
 typedef struct {
     uint32_t node;
+    uint32_t leader; /* the segment whose nodes it shares */
     bool was_resident, was_stored;
     int64_t paid; /* the tolls that the cut knows of */
     int64_t due;
@@ -70,20 +75,61 @@ static bool is_blocked(const SwSpillProblem *spill, const SwSpillSegment *seg) {
     return seg->barred;
 }
 
+static bool is_idle(const SwSpillSegment *seg) {
+    return seg->low == seg->high && seg->start == SW_FROM_ENTRY && seg->end == SW_TO_EXIT &&
+           !seg->barred;
+}
+
+/* An idle segment, which meets no reference and no toll, may as well do what its predecessors do,
+ * if they all do the same: to put off a load or a store never makes it more frequent. */
+static void find_leaders(const Market *market, const SwLiveRange *range) {
+    const SwSpillSegment *segments = market->spill->segments.at;
+    const SwSpillEdge *edges = market->spill->edges.at;
+    Bid *bids = market->bids;
+    for (uint32_t id = range->first_seg; id < range->end_seg; id++)
+        bids[id].leader = is_idle(&segments[id]) ? SW_NONE : id;
+    for (uint32_t i = range->first_edge; range->loops && i < range->end_edge; i++)
+        if (edges[i].to != SW_NONE && market->spill->plan->ways[edges[i].edge].goes_back)
+            bids[edges[i].to].leader = edges[i].to;
+    for (uint32_t i = range->first_edge; i < range->end_edge; i++) {
+        uint32_t from = edges[i].from;
+        uint32_t to = edges[i].to;
+        if (from != SW_NONE && bids[from].leader == SW_NONE)
+            bids[from].leader = from;
+        if (to == SW_NONE || is_cold(market, from))
+            continue;
+        uint32_t leader = from == SW_NONE ? to : bids[from].leader;
+        bids[to].leader = bids[to].leader == SW_NONE || bids[to].leader == leader ? leader : to;
+    }
+}
+
+/* Whether it has its leader's nodes, and none of its own. */
+static bool follows(const Market *market, uint32_t id) {
+    return market->bids[id].leader != id && market->bids[id].leader != SW_NONE;
+}
+
 /* A segment's own `node` is that of its chain. */
 static uint32_t number_nodes(const Market *market, const SwLiveRange *range) {
     SwSpillSegment *segments = market->spill->segments.at;
+    Bid *bids = market->bids;
     uint32_t count = 0;
+    find_leaders(market, range);
     for (uint32_t id = range->first_seg; id < range->end_seg; id++) {
         SwSpillSegment *seg = &segments[id];
-        if (is_cold(market, id))
+        if (is_cold(market, id) || follows(market, id))
             continue;
-        market->bids[id].node = is_blocked(market->spill, seg) ? SW_OFF
-                                : sw_is_pinned(seg)            ? SW_ON
-                                                               : count++;
+        bids[id].node = is_blocked(market->spill, seg) ? SW_OFF
+                        : sw_is_pinned(seg)            ? SW_ON
+                                                       : count++;
         seg->node = !sw_pays_stores(range)      ? SW_OFF
                     : seg->start == SW_FROM_USE ? segments[seg->head].node
                                                 : count++;
+    }
+    for (uint32_t id = range->first_seg; id < range->end_seg; id++) {
+        if (follows(market, id)) {
+            bids[id].node = bids[bids[id].leader].node;
+            segments[id].node = segments[bids[id].leader].node;
+        }
     }
     return count;
 }
@@ -91,7 +137,7 @@ static uint32_t number_nodes(const Market *market, const SwLiveRange *range) {
 static void connect_segments(const Market *market, const SwLiveRange *range, SwCut *cut) {
     for (uint32_t id = range->first_seg; id < range->end_seg; id++) {
         const SwSpillSegment *seg = &market->spill->segments.at[id];
-        if (is_cold(market, id))
+        if (is_cold(market, id) || follows(market, id))
             continue;
         uint32_t resident = market->bids[id].node;
         sw_connect(cut, resident, seg->node, 4 * (int64_t)WHOLE_COST);
@@ -112,11 +158,11 @@ static void connect_edges(const Market *market, const SwLiveRange *range, SwCut 
         if (edge->from != SW_NONE)
             sw_connect(cut, market->bids[edge->from].node,
                        edge->to == SW_NONE ? SW_ON : market->bids[edge->to].node,
-                       scaled(market, sw_price(range->load, edge->frequency)));
+                       scaled(market, sw_edge_price(range->load, edge)));
         if (edge->to != SW_NONE)
             sw_connect(cut, segments[edge->to].node,
                        edge->from == SW_NONE ? SW_ON : segments[edge->from].node,
-                       scaled(market, sw_price(range->store, edge->frequency)));
+                       scaled(market, sw_edge_price(range->store, edge)));
     }
 }
 
@@ -249,25 +295,42 @@ static void recall(const Market *market) {
     }
 }
 
+static uint32_t count_warm(const SwSpillProblem *spill, float least) {
+    uint32_t count = 0;
+    for (uint32_t id = 0; id < spill->segments.count; id++)
+        count += spill->segments.at[id].frequency >= least;
+    return count;
+}
+
+/* Only so many of the most frequent segments take part, which bounds the time of a round. */
+static float least_warm(const SwSpillProblem *spill, double cost) {
+    const SwPlan *plan = spill->plan;
+    float least = (float)((COLD * cost - plan->size) / SW_MAX(plan->problem->weights.load, 1));
+    while (spill->segments.count > MOST_WARM && count_warm(spill, least) > MOST_WARM)
+        least = SW_MAX(2 * least, 1);
+    return least;
+}
+
 /* Many rounds are spent as several sessions, each of which starts from the last one's tolls. */
 void sw_negotiate(SwSpillProblem *spill, double cost, int rounds) {
-    const SwPlan *plan = spill->plan;
-    Market market = {
-        .spill = spill,
-        .scale = WHOLE_COST / cost,
-        .warm = (float)((COLD * cost - plan->size) / SW_MAX(plan->problem->weights.load, 1)),
-        .booths = SW_NEW(spill->arena, Booth, spill->points.count),
-        .bids = SW_NEW(spill->arena, Bid, spill->segments.count),
-        .cuts = SW_NEW(spill->arena, SwCut, spill->ranges.count)};
+    Market market = {.spill = spill,
+                     .scale = WHOLE_COST / cost,
+                     .warm = least_warm(spill, cost),
+                     .booths = SW_NEW(spill->arena, Booth, spill->points.count),
+                     .bids = SW_NEW(spill->arena, Bid, spill->segments.count),
+                     .cuts = SW_NEW(spill->arena, SwCut, spill->ranges.count)};
     remember(&market);
     open_booths(&market);
-    for (int sessions = (rounds + SESSION_ROUNDS - 1) / SESSION_ROUNDS, left = sessions; left > 0;
-         left--) {
+    bool is_large = spill->segments.count > LARGE;
+    int length = is_large ? LARGE_SESSION_ROUNDS : SESSION_ROUNDS;
+    for (int sessions = (rounds + length - 1) / length, left = sessions; left > 0; left--) {
         run_rounds(&market, rounds / sessions);
         spill_the_excess(spill);
         double agreed = sw_place_ranges(spill);
         if (agreed < cost)
             remember(&market);
+        if (is_large && agreed > (1 - GOOD_SESSION) * cost)
+            break;
         cost = fmin(cost, agreed);
     }
     recall(&market);

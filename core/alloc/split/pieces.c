@@ -8,10 +8,19 @@ static bool continues(const SwPlan *plan, const SwSegment *segment) {
     return segment->previous != SW_NONE && plan->segments.at[segment->previous].resident;
 }
 
+/* A constant that was parted from a variable still wants its register. */
+static SwVar whole_of(const SwPlan *plan, SwVar value) {
+    const SwFunction *fn = plan->fn;
+    if (value < fn->var_count)
+        return value;
+    return plan->webs.of_var[sw_defs(fn, &fn->insts[plan->remat_def[value]])->var];
+}
+
 static bool keeps_register(const SwPlan *plan, const SwSegmentLink *link) {
     const SwSegment *from = &plan->segments.at[link->from];
     const SwSegment *to = &plan->segments.at[link->to];
-    return from->resident && to->resident && from->value == to->value;
+    return from->resident && to->resident &&
+           (from->value == to->value || whole_of(plan, from->value) == to->value);
 }
 
 /* A union-find forest, in which each segment's parent comes before it. */

@@ -11,50 +11,68 @@ static inline int64_t whole(SwPrice price, float frequency) {
     return (int64_t)sw_price(price, frequency);
 }
 
-/* The price in fractions of one run, so that no weight can overflow a cut. Nothing is quite free.
- */
-static SwPrice in_runs(SwPrice price) {
+/* The price in fractions of one run of the range's dearer instruction, so that no weight can
+ * overflow a cut. Nothing is quite free. */
+static SwPrice in_runs(const SwLiveRange *range, SwPrice price) {
     enum { FRACTIONS = 256 };
-    if (price.run <= 0)
-        return (SwPrice){0, 1};
-    return (SwPrice){FRACTIONS, FRACTIONS * SW_MIN(price.size / price.run, MOST_SIZE_IN_RUNS) + 1};
+    double run = SW_MAX(SW_MAX(range->load.run, range->store.run), 1);
+    return (SwPrice){FRACTIONS * price.run / run,
+                     FRACTIONS * SW_MIN(price.size / run, MOST_SIZE_IN_RUNS) + 1};
 }
 
-/* Among equal costs it makes the fewest segments resident or, if `eager`, the most. */
-static void place_loads(SwSpillProblem *spill, const SwLiveRange *range, bool eager) {
+/* Returns how many segments are undecided, or SW_NONE if all can be resident. */
+static uint32_t number_segments(const SwSpillProblem *spill, const SwLiveRange *range) {
     SwSpillSegment *segments = spill->segments.at;
-    SwCut *cut = &spill->cut;
     uint32_t count = 0;
-    bool matters = eager; /* to other live ranges */
+    bool all_fit = true;
     for (SwSpillSegment *seg = segments + range->first_seg; seg < segments + range->end_seg;
          seg++) {
-        if (seg->barred) {
-            seg->node = SW_OFF;
-        } else if (seg->low == seg->high) {
-            seg->node = sw_is_pinned(seg) ? SW_ON : count++;
-        } else {
-            seg->node = sw_seg_fits(spill, seg) ? count++ : SW_OFF;
-            matters |= seg->node != SW_OFF;
-        }
+        seg->is_shut_out = seg->barred || !sw_seg_fits(spill, seg);
+        seg->node = seg->is_shut_out ? SW_OFF : sw_is_pinned(seg) ? SW_ON : count++;
+        all_fit &= !seg->is_shut_out;
     }
-    if (!matters)
-        return;
-    SwPrice price = in_runs(range->load);
-    sw_cut_start(cut, count, range->end_edge - range->first_edge, eager);
-    for (SwSpillSegment *seg = segments + range->first_seg; seg < segments + range->end_seg; seg++)
-        if (seg->end == SW_TO_USE)
-            sw_connect(cut, seg->node, SW_ON, whole(price, seg->frequency));
-    for (uint32_t i = range->first_edge; count && i < range->end_edge; i++) {
+    return all_fit ? SW_NONE : count;
+}
+
+static void cut_loads(SwSpillProblem *spill, const SwLiveRange *range, uint32_t count) {
+    const SwSpillSegment *segments = spill->segments.at;
+    SwCut *cut = &spill->cut;
+    SwPrice price = in_runs(range, range->load);
+    sw_cut_start(cut, count, range->end_edge - range->first_edge, false);
+    for (uint32_t i = range->first_seg; i < range->end_seg; i++)
+        if (segments[i].end == SW_TO_USE)
+            sw_connect(cut, segments[i].node, SW_ON, whole(price, segments[i].frequency));
+    for (uint32_t i = range->first_edge; i < range->end_edge; i++) {
         const SwSpillEdge *edge = &spill->edges.at[i];
         if (edge->from != SW_NONE)
             sw_connect(cut, segments[edge->from].node,
                        edge->to == SW_NONE ? SW_ON : segments[edge->to].node,
-                       whole(price, edge->frequency));
+                       (int64_t)sw_edge_price(price, edge));
     }
     sw_cut_solve(cut);
-    for (SwSpillSegment *seg = segments + range->first_seg; seg < segments + range->end_seg; seg++)
-        if (seg->resident != sw_is_on(cut, seg->node))
+}
+
+/* Among equal costs it makes the fewest segments resident: a register that saves nothing is of use
+ * to others, and may take moves to keep. */
+static void place_loads(SwSpillProblem *spill, const SwLiveRange *range) {
+    uint32_t count = number_segments(spill, range);
+    if (count && count != SW_NONE)
+        cut_loads(spill, range, count);
+    for (uint32_t i = range->first_seg; i < range->end_seg; i++) {
+        SwSpillSegment *seg = &spill->segments.at[i];
+        if (seg->resident != (count == SW_NONE || sw_is_on(&spill->cut, seg->node)))
             sw_set_resident(spill, seg, !seg->resident);
+    }
+}
+
+/* Whether a segment fits that did not when the range's loads were placed. */
+static bool has_more_room(const SwSpillProblem *spill, const SwLiveRange *range) {
+    for (uint32_t i = range->first_seg; i < range->end_seg; i++) {
+        const SwSpillSegment *seg = &spill->segments.at[i];
+        if (seg->is_shut_out && !seg->barred && sw_seg_fits(spill, seg))
+            return true;
+    }
+    return false;
 }
 
 static double count_cost(const SwSpillProblem *spill, const SwLiveRange *range) {
@@ -71,50 +89,71 @@ static double count_cost(const SwSpillProblem *spill, const SwLiveRange *range) 
         const SwSpillSegment *from = edge->from == SW_NONE ? NULL : &segments[edge->from];
         const SwSpillSegment *to = edge->to == SW_NONE ? NULL : &segments[edge->to];
         if (from && !from->resident && (!to || to->resident))
-            cost += sw_price(range->load, edge->frequency);
+            cost += sw_edge_price(range->load, edge);
         if (to && to->stored && (!from || !segments[from->head].stored))
-            cost += sw_price(range->store, edge->frequency);
+            cost += sw_edge_price(range->store, edge);
     }
     return cost;
 }
 
-/* Marks further chains as stored where that moves the stores to less frequent places. Among equal
- * costs it stores early, which takes fewer instructions and splits no edges. */
-static void move_stores(SwSpillProblem *spill, const SwLiveRange *range) {
-    SwSpillSegment *segments = spill->segments.at;
+/* A spilled segment that stops being stored must be resident, which may take a load on the way in.
+ */
+static void connect_stores(SwSpillProblem *spill, const SwLiveRange *range) {
+    const SwSpillSegment *segments = spill->segments.at;
     SwCut *cut = &spill->cut;
+    SwPrice load = in_runs(range, range->load);
+    SwPrice store = in_runs(range, range->store);
+    for (uint32_t i = range->first_seg; i < range->end_seg; i++)
+        if (segments[i].start == SW_FROM_DEF)
+            sw_connect(cut, SW_OFF, segments[i].node, whole(store, segments[i].frequency));
+    for (uint32_t i = range->first_edge; i < range->end_edge; i++) {
+        const SwSpillEdge *edge = &spill->edges.at[i];
+        if (edge->to == SW_NONE)
+            continue;
+        uint32_t from = edge->from == SW_NONE ? SW_OFF : segments[edge->from].node;
+        uint32_t to = segments[edge->to].node;
+        sw_connect(cut, from, to, (int64_t)sw_edge_price(store, edge));
+        if (edge->from != SW_NONE && !segments[edge->from].resident && !segments[edge->to].resident)
+            sw_connect(cut, to, from, (int64_t)sw_edge_price(load, edge));
+    }
+}
+
+/* Decides the chains that need not be stored. A spilled segment of one that is not becomes
+ * resident. Among equal costs it stores early, which takes fewer instructions and splits no edges.
+ */
+static void cut_stores(SwSpillProblem *spill, const SwLiveRange *range) {
+    SwSpillSegment *segments = spill->segments.at;
     uint32_t count = 0;
     for (SwSpillSegment *seg = segments + range->first_seg; seg < segments + range->end_seg; seg++)
         seg->node = seg->start == SW_FROM_USE ? segments[seg->head].node
                     : seg->stored             ? SW_ON
                                               : count++;
-    SwPrice price = in_runs(range->store);
-    sw_cut_start(cut, count, range->end_edge - range->first_edge, true);
-    for (SwSpillSegment *seg = segments + range->first_seg; seg < segments + range->end_seg; seg++)
-        if (seg->start == SW_FROM_DEF)
-            sw_connect(cut, SW_OFF, seg->node, whole(price, seg->frequency));
-    for (uint32_t i = range->first_edge; i < range->end_edge; i++) {
-        const SwSpillEdge *edge = &spill->edges.at[i];
-        if (edge->to != SW_NONE)
-            sw_connect(cut, edge->from == SW_NONE ? SW_OFF : segments[edge->from].node,
-                       segments[edge->to].node, whole(price, edge->frequency));
+    sw_cut_start(&spill->cut, count, 2 * (range->end_edge - range->first_edge), true);
+    connect_stores(spill, range);
+    sw_cut_solve(&spill->cut);
+    for (SwSpillSegment *seg = segments + range->first_seg; seg < segments + range->end_seg;
+         seg++) {
+        bool is_stored = sw_is_on(&spill->cut, seg->node);
+        seg->stored = seg->start != SW_FROM_USE && is_stored;
+        if (!is_stored && !seg->resident)
+            sw_set_resident(spill, seg, true);
     }
-    sw_cut_solve(cut);
-    for (SwSpillSegment *seg = segments + range->first_seg; seg < segments + range->end_seg; seg++)
-        seg->stored = seg->start != SW_FROM_USE && sw_is_on(cut, seg->node);
 }
 
 static void place_stores(SwSpillProblem *spill, SwLiveRange *range) {
     SwSpillSegment *segments = spill->segments.at;
+    bool has_choice = sw_pays_stores(range) && range->first_edge < range->end_edge;
     bool spilled = false;
     for (SwSpillSegment *seg = segments + range->first_seg; seg < segments + range->end_seg;
          seg++) {
         seg->stored = false;
-        segments[seg->head].stored |= !seg->resident;
+        segments[seg->head].stored |=
+            !seg->resident &&
+            (!has_choice || seg->barred || seg->end == SW_TO_USE || !sw_seg_fits(spill, seg));
         spilled |= !seg->resident;
     }
-    if (spilled && sw_pays_stores(range) && range->first_edge < range->end_edge)
-        move_stores(spill, range);
+    if (spilled && has_choice)
+        cut_stores(spill, range);
     range->cost = spilled ? count_cost(spill, range) : 0;
 }
 
@@ -149,11 +188,12 @@ static SwIds rank_ranges(SwSpillProblem *spill) {
 double sw_place_ranges(SwSpillProblem *spill) {
     SwIds ranked = rank_ranges(spill);
     for (uint32_t i = 0; i < ranked.count; i++)
-        place_loads(spill, &spill->ranges.at[ranked.at[i]], false);
+        place_loads(spill, &spill->ranges.at[ranked.at[i]]);
     double cost = 0;
     for (uint32_t i = 0; i < ranked.count; i++) {
         SwLiveRange *range = &spill->ranges.at[ranked.at[i]];
-        place_loads(spill, range, true);
+        if (has_more_room(spill, range))
+            place_loads(spill, range);
         place_stores(spill, range);
         cost += range->cost;
     }

@@ -1,4 +1,5 @@
-/* What the passes of `split` share. A value is a web of coalesced variables. Pressure is counted at
+/* What the passes of `split` share. A value is a web of coalesced variables, or a constant that was
+ * parted from one. Pressure is counted at
  * program points: one at each block's start, and a read and a write point in each instruction. */
 #ifndef SW_ALLOC_SPLIT_PLAN_H
 #define SW_ALLOC_SPLIT_PLAN_H
@@ -41,6 +42,7 @@ enum { SW_FORWARD, SW_BACKWARD, SW_DIRECTIONS };
 typedef struct {
     float frequency;
     float shares[SW_DIRECTIONS]; /* of the runs that leave its source, and that enter its target */
+    float edges;                 /* how many it stands for: see hub.c */
     uint32_t to;
     bool goes_back;
     bool is_tangled; /* it is one of many from its source, and one of many to its target */
@@ -56,7 +58,9 @@ typedef struct {
     float load_size, move_size; /* that price, as so many runs of a load and of a move */
     SwWay *ways;                /* by edge */
     uint64_t *entries;          /* by block: its frequency, less that of its back edges */
-    uint32_t *remat_def;        /* by value: its rematerialisable definition, or SW_NONE */
+    SwVarInfo *values;          /* the variables, and then the constants parted from them */
+    uint32_t value_count;
+    uint32_t *remat_def; /* by value: its rematerialisable definition, or SW_NONE */
     SW_VEC(SwSegment) segments;
     uint32_t *first_segment; /* by block, and one more; a block's entry segments come first */
     uint32_t *segment_of;    /* by operand: the one that starts there; SW_NONE if coalesced */
@@ -88,7 +92,7 @@ static inline SwRegSet sw_narrow(SwRegSet regs, SwRegSet better) {
 }
 
 static inline SwClass sw_segment_class(const SwPlan *plan, const SwSegment *segment) {
-    return plan->fn->vars[segment->value].cls;
+    return plan->values[segment->value].cls;
 }
 
 static inline uint64_t sw_segment_frequency(const SwPlan *plan, const SwSegment *segment) {
@@ -99,7 +103,7 @@ static inline bool sw_link_is_copy(const SwPlan *plan, const SwSegmentLink *link
     return plan->segments.at[link->from].value != plan->segments.at[link->to].value;
 }
 
-/* Whether it is a copy within one web, and so is deleted. */
+/* Whether it is a copy within one web, or one that is made on an edge, and so is deleted. */
 static inline bool sw_is_coalesced(const SwPlan *plan, const SwInst *inst) {
     return sw_op_is(inst->op, SW_IS_COPY) && plan->segment_of[inst->first_operand] == SW_NONE;
 }
@@ -122,8 +126,14 @@ void sw_survey_ways(SwPlan *plan);
  * register. NULL if too few do to matter. */
 const bool *sw_find_hopeless(const SwPlan *plan, const SwLiveness *liveness);
 
+/* By instruction: whether it is a copy that is to be made on an edge. `webs` must be known. */
+const bool *sw_sink_copies(const SwPlan *plan, const SwLiveness *liveness);
+
 /* Fills in the rest up to `point_count`, with every live segment resident. */
 bool sw_cut_segments(SwPlan *plan, SwError *error);
+
+/* Adds a value for each stretch of segments in which a variable holds one constant. */
+void sw_part_constants(SwPlan *plan);
 
 /* By class and point: the registers that the operands leave for segments, with every callee-saved
  * register in use. It is negative where the operands alone may need more. */

@@ -7,11 +7,13 @@
 #include <string.h>
 
 /* A use is worth half as much for lying this many instructions ahead. */
-#define HALF_LIFE 50.0F
+#define HALF_LIFE 10.0F
+/* A constant's is worth this share of another's, as it needs no load. */
+#define CONSTANT_WORTH 0.05F
 /* Smaller prospects count as 0, which keeps the arithmetic clear of slow subnormals. */
 #define NEGLIGIBLE 1e-18F
 
-enum { MARGIN = 6 }; /* how many more values than registers stay in the running */
+enum { MARGIN = 4 }; /* how many more values than registers stay in the running */
 enum { SWEEPS = 2 /* the second carries prospects across back edges */, GRADES = 256 };
 
 typedef struct {
@@ -100,17 +102,23 @@ static uint32_t grade(float prospect) {
     return bits >= one ? 0 : SW_MIN(1 + ((one - bits) >> 21), GRADES - 1);
 }
 
+static uint32_t grade_of(const Pruner *pruner, uint32_t item) {
+    float prospect = pruner->prospects[item];
+    bool is_constant = pruner->plan->remat_def[pruner->live_in->items[item]] != SW_NONE;
+    return grade(is_constant && prospect < 1 ? prospect * CONSTANT_WORTH : prospect);
+}
+
 static void prune_block(const Pruner *pruner, uint32_t block, bool *absent) {
     const SwLists *live_in = pruner->live_in;
     const SwVarInfo *vars = pruner->plan->fn->vars;
     uint32_t places[SW_CLASSES][GRADES] = {{0}}; /* first the candidates for them */
     for (uint32_t i = live_in->start[block]; i < live_in->start[block + 1]; i++)
-        places[vars[live_in->items[i]].cls][grade(pruner->prospects[i])]++;
+        places[vars[live_in->items[i]].cls][grade_of(pruner, i)]++;
     for (int cls = 0; cls < SW_CLASSES; cls++)
         for (uint32_t rank = 1, left = pruner->room[cls]; rank < GRADES; rank++)
             left -= places[cls][rank] = SW_MIN(places[cls][rank], left);
     for (uint32_t i = live_in->start[block]; i < live_in->start[block + 1]; i++) {
-        uint32_t *left = &places[vars[live_in->items[i]].cls][grade(pruner->prospects[i])];
+        uint32_t *left = &places[vars[live_in->items[i]].cls][grade_of(pruner, i)];
         absent[i] = !*left;
         *left -= !absent[i];
     }

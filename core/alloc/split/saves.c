@@ -3,11 +3,23 @@
 #include <math.h>
 
 /* Past the counts that are known, each register withheld is taken to cost GROWTH times the last.
- * With only one known, the last is taken to have cost FIRST_SLOPE of a save. */
-#define GROWTH 1.25
-#define FIRST_SLOPE 0.5
-/* Whether a count may gain is judged this far from its lower bound towards its prediction. */
-#define CAUTION 0.4
+ * With only one known, the last is taken to have cost FIRST_SLOPE of a save and the spills. */
+#define GROWTH 1.3
+#define FIRST_SLOPE 0.1
+
+/* Solving takes time in proportion to the segments, so these rise with their number. */
+typedef struct {
+    double least, per_segment, most;
+} Threshold;
+
+/* Another count is tried only if it may save this share of the cost. */
+static const Threshold gain = {0.01, 1e-5, 0.1};
+/* That is judged this far from the count's lower bound towards its prediction. */
+static const Threshold caution = {0.1, 2.5e-4, 0.7};
+
+static double threshold_at(const Threshold *threshold, uint32_t segments) {
+    return fmin(threshold->least + threshold->per_segment * segments, threshold->most);
+}
 
 /* A value usually takes a move to get into the register, where a store would need none. */
 static double save_price(const SwPlan *plan) {
@@ -86,6 +98,13 @@ static double on_line(const SwSaveSearch *search, int32_t a, int32_t b, int32_t 
     return search->spills[a] + (search->spills[b] - search->spills[a]) * (unused - a) / (b - a);
 }
 
+/* Between two known counts the cost is taken to grow geometrically, but for its first half save. */
+static double on_curve(const SwSaveSearch *search, int32_t a, int32_t b, int32_t unused) {
+    double base = search->price / 2 + 1;
+    double growth = (search->spills[b] + base) / (search->spills[a] + base);
+    return (search->spills[a] + base) * pow(growth, (double)(unused - a) / (b - a)) - base;
+}
+
 /* The least that the spills can cost, if they rise with the count and are convex. */
 static double lower_bound(const SwSaveSearch *search, int32_t below, int32_t unused,
                           int32_t above) {
@@ -97,7 +116,7 @@ static double lower_bound(const SwSaveSearch *search, int32_t below, int32_t unu
 
 static double extrapolated(const SwSaveSearch *search, int32_t below, int32_t unused) {
     int32_t before = next_known(search, below, -1);
-    double slope = before < 0 ? search->price * FIRST_SLOPE
+    double slope = before < 0 ? FIRST_SLOPE * (search->price + search->spills[below])
                               : on_line(search, before, below, below + 1) - search->spills[below];
     return search->spills[below] +
            fmax(slope, 0) * GROWTH * (pow(GROWTH, unused - below) - 1) / (GROWTH - 1);
@@ -108,29 +127,32 @@ typedef struct {
     double hoped, expected;
 } Forecast;
 
-static Forecast forecast(const SwSaveSearch *search, int32_t unused) {
+static Forecast forecast(const SwSaveSearch *search, int32_t unused, uint32_t segments) {
     int32_t below = next_known(search, unused, -1);
     int32_t above = next_known(search, unused, 1);
     double bound = lower_bound(search, below, unused, above);
     double expected = below >= 0 ? extrapolated(search, below, unused) : 0;
     if (below >= 0 && above >= 0)
-        expected = fmin(expected, (on_line(search, below, above, unused) + bound) / 2);
+        expected = on_curve(search, below, above, unused);
     else if (above >= 0)
         expected = search->spills[above] *
                    pow((double)(unused - search->spare) / (above - search->spare), 2);
     expected = fmax(expected, bound);
-    return (Forecast){unused < search->likely ? expected : bound + CAUTION * (expected - bound),
+    return (Forecast){unused < search->likely
+                          ? expected
+                          : bound + threshold_at(&caution, segments) * (expected - bound),
                       expected};
 }
 
-int32_t sw_next_count(const SwSaveSearch *search, double gain) {
+int32_t sw_next_count(const SwSaveSearch *search, uint32_t segments) {
+    double goal = (1 - threshold_at(&gain, segments)) * sw_best_cost(search);
     int32_t choice = -1;
     double least = INFINITY;
     for (int32_t unused = SW_MAX(search->spare, 0); unused <= search->optional; unused++) {
         if (search->spills[unused] >= 0)
             continue;
-        Forecast spills = forecast(search, unused);
-        if (total_cost(search, unused, spills.hoped) < (1 - gain) * sw_best_cost(search) &&
+        Forecast spills = forecast(search, unused, segments);
+        if (total_cost(search, unused, spills.hoped) < goal &&
             total_cost(search, unused, spills.expected) < least) {
             least = total_cost(search, unused, spills.expected);
             choice = unused;

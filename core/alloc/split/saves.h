@@ -22,8 +22,8 @@ int32_t sw_first_count(const SwSaveSearch *search);
 /* Returns whether that count is now the best. */
 bool sw_note_count(SwSaveSearch *search, int32_t unused, double spills);
 
-/* The most promising count that may save this share of the cost, or -1. */
-int32_t sw_next_count(const SwSaveSearch *search, double gain);
+/* The most promising count that is worth solving a problem of so many segments, or -1. */
+int32_t sw_next_count(const SwSaveSearch *search, uint32_t segments);
 
 /* Of spills and saves together. */
 double sw_best_cost(const SwSaveSearch *search);

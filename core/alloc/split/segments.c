@@ -5,9 +5,10 @@
 typedef struct {
     SwPlan *plan;
     SwLiveness liveness;
-    uint32_t *open;     /* by value: its latest segment */
-    const bool *absent; /* by item of the liveness; or NULL */
-    uint32_t *away;     /* by value: the segment for the blocks that it is absent from */
+    uint32_t *open;      /* by value: its latest segment */
+    const bool *absent;  /* by item of the liveness; or NULL */
+    uint32_t *away;      /* by value: the segment for the blocks that it is absent from */
+    const bool *is_sunk; /* by instruction */
     uint32_t block;
     uint32_t *past_call; /* by block: the point after the latest call that has been passed */
 } Cutter;
@@ -88,7 +89,7 @@ static void cut_block(Cutter *cutter) {
     for (uint32_t at = block->first_inst; at < sw_block_end(block); at++) {
         const SwInst *inst = &fn->insts[at];
         if (sw_op_is(inst->op, SW_IS_COPY) && sw_inst_is_copy(fn, inst) &&
-            web[sw_defs(fn, inst)->var] == web[sw_uses(fn, inst)->var])
+            (web[sw_defs(fn, inst)->var] == web[sw_uses(fn, inst)->var] || cutter->is_sunk[at]))
             continue;
         cut_at_sources(cutter, inst, sw_read_point(cutter->block, at));
         cut_at_results(cutter, inst, sw_read_point(cutter->block, at));
@@ -143,6 +144,10 @@ static void link_block(Cutter *cutter) {
     for (uint32_t id = plan->first_segment[cutter->block];
          id < plan->first_segment[cutter->block + 1]; id++)
         cutter->open[plan->segments.at[id].value] = id;
+    for (uint32_t at = block->first_inst; at < sw_block_end(block); at++)
+        if (cutter->is_sunk[at])
+            cutter->open[plan->webs.of_var[sw_defs(fn, &fn->insts[at])->var]] =
+                cutter->open[plan->webs.of_var[sw_uses(fn, &fn->insts[at])->var]];
     for (uint32_t number = block->first_edge; number < block->first_edge + block->edge_count;
          number++) {
         const SwEdge *edge = &fn->edges[number];
@@ -190,9 +195,12 @@ bool sw_cut_segments(SwPlan *plan, SwError *error) {
                      .open = sw_new_ids(plan->arena, fn->var_count)};
     if (!sw_liveness(plan->arena, fn, &plan->cfg.preds, &cutter.liveness, error))
         return false;
-    cutter.absent = sw_find_hopeless(plan, &cutter.liveness);
     plan->remat_def = sw_find_remat_defs(plan->arena, fn);
+    cutter.absent = sw_find_hopeless(plan, &cutter.liveness);
     plan->webs = coalesce_copies(plan, &cutter.liveness);
+    plan->values = fn->vars;
+    plan->value_count = fn->var_count;
+    cutter.is_sunk = sw_sink_copies(plan, &cutter.liveness);
     plan->first_segment = SW_NEW(plan->arena, uint32_t, fn->block_count + 1);
     plan->segment_of = sw_new_ids(plan->arena, fn->operand_count);
     plan->point_count = 2 * fn->inst_count + fn->block_count;

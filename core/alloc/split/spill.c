@@ -4,16 +4,11 @@
 
 #include <math.h>
 
-/* Solving takes time in proportion to the segments, so another count is tried only if it may save
- * LEAST_GAIN of the cost, and GAIN_PER_SEGMENT more for each, up to MOST_GAIN. */
-#define LEAST_GAIN 0.02
-#define GAIN_PER_SEGMENT 1e-5
-#define MOST_GAIN 0.1
-
-/* So does each round of negotiation. It starts where the spills come to LEAST_STAKE loads in a call
- * for each segment, and gets ROUNDS_PER_DOUBLING more rounds each time that they double. */
+/* A round of negotiation takes time that grows with the segments, and faster past MANY_SEGMENTS. It
+ * starts where the spills come to LEAST_STAKE loads in a call for each segment, and gets
+ * ROUNDS_PER_DOUBLING more rounds each time that they double. */
 #define LEAST_STAKE 0.002
-enum { SETUP_SEGMENTS = 100, ROUNDS_PER_DOUBLING = 3, MOST_ROUNDS = 36 };
+enum { SETUP_SEGMENTS = 100, MANY_SEGMENTS = 4000, ROUNDS_PER_DOUBLING = 3, MOST_ROUNDS = 36 };
 
 static double solve(SwSpillProblem *spill) {
     sw_weigh_segments(spill);
@@ -33,8 +28,7 @@ static SwSpillProblem solve_best_count(SwSaveSearch *search, SwPlan *plan,
         bool is_best = sw_note_count(search, unused, solve(&spill));
         sw_arena_free(is_best ? best.arena : spill.arena);
         best = is_best ? spill : best;
-        unused = sw_next_count(
-            search, fmin(LEAST_GAIN + spill.segments.count * GAIN_PER_SEGMENT, MOST_GAIN));
+        unused = sw_next_count(search, spill.segments.count);
     }
     return best;
 }
@@ -48,7 +42,9 @@ static void negotiate_if_worthwhile(SwSpillProblem *spill, const SwSaveSearch *s
     double one_load =
         (double)SW_MAX(problem->frequencies.blocks[0], 1) * SW_MAX(problem->weights.load, 1);
     double share = spills / (sw_best_cost(search) + search->price);
-    double stake = share * spills / one_load / (spill->segments.count + SETUP_SEGMENTS);
+    double segments = spill->segments.count;
+    double effort = (segments + SETUP_SEGMENTS) * (1 + segments / MANY_SEGMENTS);
+    double stake = share * spills / one_load / effort;
     if (stake > LEAST_STAKE)
         sw_negotiate(spill, spills,
                      (int)fmin(ROUNDS_PER_DOUBLING * (1 + log2(stake / LEAST_STAKE)), MOST_ROUNDS));

@@ -2,11 +2,14 @@
 #include "core/alloc/split/spill_problem.h"
 #include "core/ir/loaded.h"
 
+/* A value's segments and links lie far apart in the plan, so they are fetched this far ahead. */
+enum { AHEAD = 8 };
+
 typedef struct {
     SwSpillProblem spill;
     const SwPlan *plan;
     uint32_t *excess_before; /* by point */
-    uint32_t *index_of;      /* by segment of the plan: its index in the problem */
+    uint32_t *index_of;      /* by segment of the plan: its index in the problem, or SW_NONE */
     SwPairs crossing;        /* block and segment */
 } ProblemBuilder;
 
@@ -47,6 +50,7 @@ static void add_segments(ProblemBuilder *builder, uint32_t number) {
     const SwLiveRange *range = &builder->spill.ranges.at[number];
     SwList segments = sw_list(&plan->segments_of, range->value);
     for (uint32_t i = 0; i < segments.count; i++) {
+        __builtin_prefetch(&plan->segments.at[segments.at[SW_MIN(i + AHEAD, segments.count - 1)]]);
         const SwSegment *segment = &plan->segments.at[segments.at[i]];
         uint32_t id = builder->index_of[segments.at[i]] = range->first_seg + i;
         uint32_t low = builder->excess_before[segment->from];
@@ -67,18 +71,24 @@ static void add_segments(ProblemBuilder *builder, uint32_t number) {
     }
 }
 
+static uint32_t index_in(const ProblemBuilder *builder, const SwLiveRange *range,
+                         uint32_t segment) {
+    uint32_t id = builder->index_of[segment];
+    return id >= range->first_seg && id < range->end_seg ? id : SW_NONE;
+}
+
 static void add_edges(const ProblemBuilder *builder, SwLiveRange *range) {
     const SwPlan *plan = builder->plan;
     SwList links = sw_list(&plan->links_of, range->value);
     for (uint32_t i = 0; i < links.count; i++) {
+        __builtin_prefetch(&plan->spill_links.at[links.at[SW_MIN(i + AHEAD, links.count - 1)]]);
         const SwSegmentLink *link = &plan->spill_links.at[links.at[i]];
-        bool leaves = plan->segments.at[link->from].value == range->value;
-        bool enters = plan->segments.at[link->to].value == range->value;
-        range->loops |= leaves && enters && plan->ways[link->edge].goes_back;
-        builder->spill.edges.at[range->first_edge + i] =
-            (SwSpillEdge){leaves ? builder->index_of[link->from] : SW_NONE,
-                          enters ? builder->index_of[link->to] : SW_NONE, link->edge,
-                          plan->ways[link->edge].frequency};
+        const SwWay *way = &plan->ways[link->edge];
+        SwSpillEdge edge = {index_in(builder, range, link->from),
+                            index_in(builder, range, link->to), link->edge, way->frequency,
+                            way->edges};
+        range->loops |= edge.from != SW_NONE && edge.to != SW_NONE && way->goes_back;
+        builder->spill.edges.at[range->first_edge + i] = edge;
     }
 }
 
@@ -86,11 +96,11 @@ SwSpillProblem sw_spill_problem(SwArena *arena, const SwPlan *plan, const SwClas
                                 int32_t unused) {
     ProblemBuilder builder = {.spill = {.arena = arena, .plan = plan, .cut.arena = arena},
                               .plan = plan,
-                              .index_of = SW_NEW_RAW(arena, uint32_t, plan->segments.count)};
+                              .index_of = sw_new_ids(arena, plan->segments.count)};
     SwSpillProblem *spill = &builder.spill;
     builder.excess_before = sw_find_excess_points(spill, pressure, unused);
-    for (SwVar value = 0; value < plan->fn->var_count; value++)
-        if (plan->fn->vars[value].cls == pressure->cls &&
+    for (SwVar value = 0; value < plan->value_count; value++)
+        if (plan->values[value].cls == pressure->cls &&
             crosses(&builder, sw_list(&plan->segments_of, value)))
             add_range(spill, value);
     spill->segments.at = SW_NEW_RAW(arena, SwSpillSegment, spill->segments.count);
@@ -109,13 +119,12 @@ void sw_index_values(SwPlan *plan) {
     const SwSegment *segments = plan->segments.at;
     SW_SCRATCH(scratch, plan->arena);
     SwPairs pairs = {SW_NEW_RAW(scratch, SwPair,
-                                SW_MAX(plan->segments.count,
-                                       plan->spill_links.count + plan->fn->edge_var_count)),
+                                SW_MAX(plan->segments.count, 2 * (size_t)plan->spill_links.count)),
                      0, 0};
     for (uint32_t id = 0; id < plan->segments.count; id++)
         if (segments[id].end != SW_TO_NOTHING)
             pairs.at[pairs.count++] = (SwPair){segments[id].value, id};
-    plan->segments_of = sw_group(plan->arena, &pairs, plan->fn->var_count);
+    plan->segments_of = sw_group(plan->arena, &pairs, plan->value_count);
     pairs.count = 0;
     for (uint32_t id = 0; id < plan->spill_links.count; id++) {
         const SwSegmentLink *link = &plan->spill_links.at[id];
@@ -125,5 +134,5 @@ void sw_index_values(SwPlan *plan) {
         if (sw_link_is_copy(plan, link))
             pairs.at[pairs.count++] = (SwPair){segments[link->to].value, id};
     }
-    plan->links_of = sw_group(plan->arena, &pairs, plan->fn->var_count);
+    plan->links_of = sw_group(plan->arena, &pairs, plan->value_count);
 }

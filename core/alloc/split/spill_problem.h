@@ -24,14 +24,15 @@ typedef struct {
     float weight;  /* what being resident is expected to save, each time that its block runs */
     uint8_t start, end;
     bool resident, stored;
-    bool barred; /* as in the plan. It then counts as crossing no point */
+    bool is_shut_out; /* it did not fit when its range's loads were last placed */
+    bool barred;      /* as in the plan. It then counts as crossing no point */
 } SwSpillSegment;
 
 /* A link between two segments of a live range. For a copy, the other value's end is SW_NONE. */
 typedef struct {
     uint32_t from, to;
-    uint32_t edge; /* the function's */
-    float frequency;
+    uint32_t edge;          /* the function's */
+    float frequency, edges; /* as in its SwWay */
 } SwSpillEdge;
 
 /* Of one instruction: for each time that it runs, and for being there. */
@@ -41,6 +42,10 @@ typedef struct {
 
 static inline double sw_price(SwPrice price, float frequency) {
     return price.run * frequency + price.size;
+}
+
+static inline double sw_edge_price(SwPrice price, const SwSpillEdge *edge) {
+    return price.run * edge->frequency + price.size * edge->edges;
 }
 
 /* Its segments are contiguous and in the order of the blocks, and so are its edges. */

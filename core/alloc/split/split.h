@@ -16,6 +16,8 @@
  * of Appel and George ("Optimal Spilling for CISC Machines with Few Registers", PLDI 2001), who
  * solve theirs as an integer program. Here spill.c solves it heuristically, for a few values of k:
  *
+ *   sink.c       makes a copy on the one edge that needs it
+ *   constants.c  parts a constant from the variable that holds it for a while
  *   prune.c      sets r[s] = 0 at once for the hopeless values in crowded blocks
  *   hub.c        stands one segment in for the many edges of a tangle of indirect jumps
  *   saves.c      picks the values of k

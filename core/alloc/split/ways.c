@@ -3,8 +3,8 @@
 #include "core/ir/prices.h"
 
 /* Even with no price on size, an instruction costs FRUGALITY / (instructions + SLACK) loads in each
- * call. To insert a tenth more code is then worth about half a load, and cold blocks stay clean. */
-#define FRUGALITY 5.0
+ * call. To insert a tenth more code is then worth a load or so, and cold blocks stay clean. */
+#define FRUGALITY 15.0
 #define SLACK 1000
 
 /* In a tangle, blocks with more than so many edges out lead to blocks with as many in. */
@@ -31,6 +31,7 @@ static SwWay way_of(const SwPlan *plan, uint32_t edge) {
     return (SwWay){.frequency = runs,
                    .shares = {(runs + more) / ((float)counts->blocks[from] + more * (float)outs),
                               (runs + more) / ((float)counts->blocks[to] + more * (float)ins)},
+                   .edges = 1,
                    .to = to,
                    .goes_back = plan->cfg.place[to] <= plan->cfg.place[from],
                    .is_tangled = outs > TANGLE_DEGREE && ins > TANGLE_DEGREE};

@@ -7,8 +7,7 @@
  * are propagated forwards and backwards over the live range. */
 #include "core/alloc/split/spill_problem.h"
 
-#define HORIZON 600.0F /* the path length beyond which a saving is discounted */
-#define SWEEPS 2       /* the second carries the estimates across back edges */
+#define SWEEPS 2 /* the second carries the estimates across back edges */
 /* P(both ends reach a reference) is taken to be at least this share of the product of the two,
  * so that a segment on a rare path keeps some weight. */
 #define MIN_JOINT_SHARE 0.1F
@@ -20,6 +19,7 @@
 
 /* An edge that passes a value twice counts it twice, and a chain of such edges would overflow. */
 #define MOST_CHANCE 1e3F
+#define MOST_LENGTH 1e12F
 
 /* Beyond one end of a segment: the probability of reaching a reference, and the expected distance
  * to it, both averaged over the runs of its block. */
@@ -61,16 +61,12 @@ typedef struct {
     LoopStay *stays; /* by header */
 } Weigher;
 
-/* A path longer than HORIZON is discounted: it is unlikely to keep a register throughout. */
 static inline void propagate(PathNode *nodes, PathArc *arc, int dir) {
     const PathNode *next = &nodes[arc->nodes[!dir]];
     NextRef beyond = next->refs[dir];
     beyond.chance = SW_MIN(beyond.chance, MOST_CHANCE);
-    float length = beyond.length + next->length;
-    float reach = beyond.chance * HORIZON;
+    float length = SW_MIN(beyond.length + next->length, MOST_LENGTH);
     float share = next->length < 0 || beyond.chance < NEGLIGIBLE ? 0 : arc->shares[dir];
-    if (length > reach && share > 0)
-        share *= reach / length;
     NextRef *ref = &nodes[arc->nodes[dir]].refs[dir];
     ref->chance += share * beyond.chance - arc->added[dir].chance;
     ref->length += share * length - arc->added[dir].length;
@@ -129,7 +125,7 @@ static NextRef estimate_loop(const Weigher *weigher, const SwLiveRange *range, u
             break;
         length = SW_MAX(length, weigher->stays[header].length);
     }
-    return length > HORIZON ? (NextRef){HORIZON / length, HORIZON} : (NextRef){1, length};
+    return (NextRef){1, SW_MIN(length, MOST_LENGTH)};
 }
 
 static bool closes_loop(const SwPlan *plan, const SwSpillEdge *edge) {
