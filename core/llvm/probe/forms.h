@@ -247,6 +247,15 @@ class Forms {
             fold({index, index + 1}, form);
     }
 
+    // x86 takes a result that has its source's name to be tied, but a split may part the two.
+    MachineInstr &add_with_own_result() {
+        MachineInstr &inst = add_copy(original());
+        MachineOperand &result = inst.getOperand(0);
+        if (result.isReg() && result.isDef() && !result.isTied() && result.getReg().isVirtual())
+            result.setReg(scratch->getRegInfo().cloneVirtualRegister(result.getReg()));
+        return inst;
+    }
+
     void fold(ArrayRef<unsigned> indices, SwProbeForm form) {
         Register reg = original().getOperand(indices[0]).getReg();
         const TargetRegisterClass *cls = scratch->getRegInfo().getRegClassOrNull(reg);
@@ -256,7 +265,9 @@ class Forms {
         if (is_new)
             slot->second = scratch->getFrameInfo().CreateSpillStackObject(regs.getSpillSize(*cls),
                                                                           regs.getSpillAlign(*cls));
-        add_form(opcodes.foldMemoryOperand(add_copy(original()), indices, slot->second), form);
+        const MachineInstr &pattern = add_with_own_result();
+        add_form(opcodes.foldMemoryOperand(add_copy(pattern), indices, slot->second), form,
+                 pattern);
         block->clear();
         if (form.folded_def == NONE)
             for (uint32_t load : loads.lookup(reg))
@@ -270,8 +281,8 @@ class Forms {
             if (operand.isReg() && operand.getReg().isVirtual())
                 operand.setReg(scratch->getRegInfo().cloneVirtualRegister(operand.getReg()));
         form.load = number;
-        add_form(opcodes.foldMemoryOperand(add_copy(original()), indices, load), form, original(),
-                 &load);
+        const MachineInstr &pattern = add_with_own_result();
+        add_form(opcodes.foldMemoryOperand(add_copy(pattern), indices, load), form, pattern, &load);
         block->clear();
     }
 

@@ -163,7 +163,7 @@ class Writer {
         if (step.a >= size_t(std::distance(holes.begin(), holes.end())))
             return;
         MachineOperand &operand = *std::next(holes.begin(), step.a);
-        Register &name = names[{operand.getReg(), step.b}];
+        Register &name = names[{operand.getReg(), step.b, operand.isDef() && !operand.isTied()}];
         if (step.kind == SW_PLAN_MEMBERS) {
             name = virtuals.createVirtualRegister(regs.getMinimalPhysRegClass(step.b));
             operand.setSubReg(0);
@@ -276,7 +276,8 @@ class Writer {
     MachineBasicBlock *block = nullptr;
     MachineBasicBlock::iterator place;
     MachineInstr *current = nullptr;
-    std::map<std::pair<unsigned, unsigned>, Register> names; // in it, by old name and register
+    // In it: by old name, register, and whether it is a result that is not tied.
+    std::map<std::tuple<unsigned, unsigned, bool>, Register> names;
     DenseMap<Register, Assignment> assignments;
 };
 
