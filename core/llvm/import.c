@@ -607,6 +607,9 @@ static bool declare_vars(Import *import) {
         if (!regs && !may_leave(import, &dump->file.classes[value->cls]))
             return sw_refuse(import->error, 0, "it has the register class %s; " SW_ONLY_LLVM,
                              dump->file.classes[value->cls].name);
+        if (regs && import->machine->target == &sw_x86_64 &&
+            sw_has_unknown_regs(import->machine, value->cls, code->head->reserved))
+            return sw_refuse(import->error, 0, "it may use APX's registers; " SW_ONLY_LLVM);
         import->result->has_others |= !regs;
         sw_build_var(&import->builder, sw_reg_class(sw_first_reg(regs)),
                      sw_format(import->arena, "%u", value->number));

@@ -133,6 +133,21 @@ SwRegSet sw_roots_in(const SwLlvmMachine *machine, uint32_t part_id) {
     return roots_in(machine, sw_part_extents(part), part->extent_count);
 }
 
+bool sw_has_unknown_regs(const SwLlvmMachine *machine, uint32_t cls, uint32_t reserved) {
+    const SwRegisterFile *file = &machine->dump->file;
+    const SwProbePart *part = machine->dump->parts.at[reserved];
+    for (uint32_t i = 0; i < file->classes[cls].reg_count; i++) {
+        uint32_t reg = file->classes[cls].regs[i];
+        bool is_known = machine->roots[reg] != SW_NO_REG;
+        for (uint32_t k = 0; !is_known && k < part->extent_count; k++)
+            is_known = file->regs[reg].units->first - sw_part_extents(part)[k].first <
+                       sw_part_extents(part)[k].count;
+        if (!is_known)
+            return true;
+    }
+    return false;
+}
+
 SwRegSet sw_operand_roots(const SwLlvmMachine *machine, const SwLlvmCode *code,
                           const SwProbeOperand *operand) {
     if (operand->base == SW_PROBE_VIRTUAL)

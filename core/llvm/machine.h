@@ -40,6 +40,10 @@ uint32_t sw_llvm_register(const SwLlvmMachine *machine, SwReg root, uint32_t byt
 /* Those whose lowest byte is in the part. */
 SwRegSet sw_roots_in(const SwLlvmMachine *machine, uint32_t part);
 
+/* Whether the class offers a register that has no root and is not in the part `reserved`, as it
+ * does with APX's r16 to r31. */
+bool sw_has_unknown_regs(const SwLlvmMachine *machine, uint32_t cls, uint32_t reserved);
+
 /* Those that a physical or virtual register may be in. None for any other operand. */
 SwRegSet sw_operand_roots(const SwLlvmMachine *machine, const SwLlvmCode *code,
                           const SwProbeOperand *operand);
