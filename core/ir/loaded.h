@@ -8,6 +8,9 @@
 
 enum { SW_LOADED_CONSTANT = 1 }; /* the `imm` of such an opaque instruction */
 
+/* The location of an operand that reads such a constant where it lies. It is no slot. */
+#define SW_POOL (SW_SPILL_AREA + SW_MAX_SPILL_BYTES)
+
 static inline bool sw_is_loaded_constant(const SwInst *inst) {
     return inst->op == SW_OP_OPAQUE && (inst->flags & SW_INST_REMAT) &&
            inst->imm == SW_LOADED_CONSTANT;

@@ -4,7 +4,7 @@
 #include "core/support/arena.h"
 #include "core/support/error.h"
 
-static SwLocation widened(SwLoc loc) {
+SwLocation sw_wide_location(SwLoc loc) {
     if (!sw_is_slot(loc))
         return loc;
     return loc < sw_slot(SW_MAX_SLOTS) ? SW_SPILL_AREA + 8 * (loc - SW_REGS) : SW_NONE;
@@ -20,9 +20,10 @@ SwWideAllocation *sw_allocation_widen(SwArena *arena, const SwFunction *fn,
         wide->locations[i] = allocation->regs[i] < SW_REGS ? allocation->regs[i] : SW_NONE;
     for (uint32_t i = 0; i < allocation->edit_count; i++) {
         SwEdit edit = allocation->edits[i];
-        uint32_t from = edit.kind == SW_EDIT_REMAT ? edit.from : widened(edit.from);
+        uint32_t from = edit.kind == SW_EDIT_REMAT ? edit.from : sw_wide_location(edit.from);
         sw_wide_allocation_add(
-            arena, wide, (SwWideEdit){edit.point, edit.kind, widened(edit.to), from, 8, NULL});
+            arena, wide,
+            (SwWideEdit){edit.point, edit.kind, sw_wide_location(edit.to), from, 8, NULL});
     }
     return allocation->wide = wide;
 }
@@ -38,7 +39,7 @@ static bool has_narrow_form(SwLocation location) {
                                   location - SW_SPILL_AREA < SW_MAX_SPILL_BYTES);
 }
 
-static SwLoc narrowed(SwLocation location) {
+SwLoc sw_narrow_location(SwLocation location) {
     return sw_is_spilled(location) ? sw_slot((location - SW_SPILL_AREA) / 8) : location;
 }
 
@@ -78,9 +79,9 @@ void sw_allocation_force_narrow(SwArena *arena, const SwFunction *fn, SwAllocati
     allocation->wide = NULL;
     for (uint32_t i = 0; i < wide->edit_count; i++) {
         const SwWideEdit *edit = &wide->edits[i];
-        uint32_t from = edit->kind == SW_EDIT_REMAT ? edit->from : narrowed(edit->from);
+        uint32_t from = edit->kind == SW_EDIT_REMAT ? edit->from : sw_narrow_location(edit->from);
         sw_allocation_add(arena, allocation,
-                          (SwEdit){edit->point, edit->kind, narrowed(edit->to), from});
+                          (SwEdit){edit->point, edit->kind, sw_narrow_location(edit->to), from});
     }
 }
 

@@ -4,6 +4,10 @@
 
 #include "core/support/arena.h"
 
+/* Between the two names of an int or float register, or of an 8-byte slot. */
+SwLocation sw_wide_location(SwLoc loc);
+SwLoc sw_narrow_location(SwLocation location);
+
 /* The allocation's `wide`, or what it would be. */
 const SwWideAllocation *sw_wide_form(SwArena *arena, const SwFunction *fn,
                                      const SwAllocation *allocation);

@@ -3,6 +3,7 @@
 
 #include "core/host/child.h"
 #include "core/ir/details.h"
+#include "core/ir/wide_allocation.h"
 #include "core/support/error.h"
 #include "oracles/bound/solve.h"
 #include "oracles/evaluate.h"
@@ -10,8 +11,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* An allocation crosses the pipe as its last three kinds, in order. */
-enum { PROGRESS, REGS, DELETED, EDITS };
+/* An allocation crosses the pipe as REGS, DELETED and then EDITS; or if it is wide, WIDE for the
+ * last. */
+enum { PROGRESS, REGS, DELETED, EDITS, WIDE };
 
 typedef struct {
     SwArena *arena;
@@ -34,6 +36,9 @@ static void receive(void *context, SwMessage message) {
         run->arriving.regs = bytes;
     } else if (message.kind == DELETED) {
         run->arriving.deleted = bytes;
+    } else if (message.kind == WIDE) {
+        run->arriving.wide = sw_unpack_wide_allocation(run->arena, run->problem->function, bytes);
+        run->allocation = sw_copy(run->arena, &run->arriving, 1, sizeof run->arriving);
     } else {
         run->arriving.edits = bytes;
         run->arriving.edit_room = run->arriving.edit_count =
@@ -58,6 +63,11 @@ static void post_allocation(void *context, const SwAllocation *allocation) {
     const SwFunction *fn = run->problem->function;
     post(run, (SwMessage){REGS, allocation->regs, fn->operand_count * sizeof(SwReg)});
     post(run, (SwMessage){DELETED, allocation->deleted, fn->inst_count * sizeof(bool)});
+    if (allocation->wide) {
+        SwIds words = sw_pack_wide_allocation(run->arena, fn, allocation->wide);
+        post(run, (SwMessage){WIDE, words.at, words.count * sizeof(uint32_t)});
+        return;
+    }
     post(run, (SwMessage){EDITS, allocation->edits, allocation->edit_count * sizeof(SwEdit)});
 }
 
@@ -97,8 +107,10 @@ static bool judge_allocation(const BoundRun *run, SwBound *bound, SwError *error
     if (run->settings->order)
         allocation->order = sw_copy(run->arena, run->settings->order, problem->function->inst_count,
                                     sizeof(uint32_t));
-    SwEvaluation result;
-    if (!sw_evaluate_allocation(run->arena, problem, allocation, &result, error))
+    SwEvaluation result = {0};
+    if (allocation->wide ? !sw_judge_with_liberties(run->arena, problem, run->settings->liberties,
+                                                    allocation, &result.cost, error)
+                         : !sw_evaluate_allocation(run->arena, problem, allocation, &result, error))
         return sw_error_within(error, "the solver's allocation");
     bound->allocation = allocation;
     bound->allocated = result.allocated;
@@ -119,6 +131,7 @@ bool sw_bound(SwArena *arena, const SwProblem *problem, const SwBoundSettings *s
     *bound = (SwBound){.lower = run.progress.lower,
                        .certified = run.progress.certified,
                        .upper = settings->has_upper ? settings->upper : UINT64_MAX,
+                       .is_closed = run.progress.shortfall == SW_SHORT_UNASKED,
                        .seconds = run.progress.seconds,
                        .variables = run.progress.variables,
                        .constraints = run.progress.constraints};

@@ -4,6 +4,7 @@
 #ifndef SW_BOUND_BOUND_H
 #define SW_BOUND_BOUND_H
 
+#include "oracles/bound/liberties.h"
 #include "oracles/bound/objective.h"
 
 typedef enum { SW_SOLVER_CBC, SW_SOLVER_Z3 } SwSolver;
@@ -33,6 +34,9 @@ typedef struct {
     /* Starts no child process. `seconds` then only asks the solver to stop, `memory` is ignored,
      * and a solver's crash is the caller's. For small functions, with the limits on size. */
     bool in_process;
+    /* By operand, or NULL. They need SW_OBJECTIVE_SPILL, and an `order` only with `lower_only`. The
+     * allocation is then wide, and has no `allocated`. */
+    const SwLiberty *liberties;
 } SwBoundSettings;
 
 static inline bool sw_stops_at_upper(const SwBoundSettings *settings) {
@@ -56,6 +60,7 @@ typedef struct {
     SwBoundKind kind;
     /* For an interval, a few words that say why, such as "ran out of time"; else NULL. */
     const char *why;
+    bool is_closed;                  /* with `lower_only`: more time would not raise `lower` */
     double seconds;                  /* of processor time */
     uint32_t variables, constraints; /* of the model; 0 if none was built */
     /* The solver's allocation, which has passed sw_check; NULL if none was built. */

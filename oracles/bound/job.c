@@ -17,18 +17,29 @@ void sw_job_raise(SwBoundJob *job, const SwAnswer *answer) {
     sw_job_report(job, SW_SHORT_OF_TIME);
 }
 
-SwCost sw_job_offer(SwBoundJob *job, SwAllocation *allocation) {
+static const SwCost NO_COST = {.spill_cost = UINT64_MAX, .total_cost = UINT64_MAX};
+
+/* The model does not see all that a liberty needs, so the checker may reject its witness. */
+static SwCost price(SwBoundJob *job, const SwAllocation *allocation) {
     SW_SCRATCH(scratch, job->arena);
-    SwCost cost = {.spill_cost = UINT64_MAX, .total_cost = UINT64_MAX};
-    if (!allocation)
+    SwCost cost = NO_COST;
+    if (allocation->wide) {
+        sw_judge_with_liberties(scratch, job->problem, job->settings->liberties, allocation, &cost,
+                                &(SwError){0});
         return cost;
+    }
     SwAllocation ordered = *allocation;
     if (job->settings->order)
         ordered.order = sw_copy(scratch, job->settings->order, job->problem->function->inst_count,
                                 sizeof(uint32_t));
     const SwFunction *allocated = sw_apply(scratch, job->problem, &ordered, &job->progress.error);
-    if (allocated)
-        cost = sw_cost(job->problem, allocated);
+    return allocated ? sw_cost(job->problem, allocated) : cost;
+}
+
+SwCost sw_job_offer(SwBoundJob *job, SwAllocation *allocation) {
+    if (!allocation)
+        return NO_COST;
+    SwCost cost = price(job, allocation);
     if (sw_is_cheaper(job->settings->objective, &cost, &job->cheapest)) {
         job->cheapest = cost;
         job->watcher.on_allocation(job->watcher.context, allocation);

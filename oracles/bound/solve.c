@@ -18,7 +18,8 @@ static SwShortfall minimise_spills(SwBoundJob *job) {
     bool has_moves =
         job->settings->fewest_moves && job->cheapest.total_cost > job->cheapest.spill_cost;
     bool is_unmet = shortfall == SW_SHORT_OF_WITNESS && !sw_job_is_finished(job);
-    if ((has_moves || is_unmet) && job->progress.error.status == SW_OK && sw_job_has_time(job)) {
+    if ((has_moves || is_unmet) && !job->settings->liberties &&
+        job->progress.error.status == SW_OK && sw_job_has_time(job)) {
         sw_job_report(job, shortfall);
         sw_search_fewest_moves(job);
     }

@@ -12,7 +12,7 @@
  * one, or is a constant. */
 #define REGISTER_WORTH 0.25F
 
-static void require_at_most(SwLinear *linear, SwUnknown smaller, SwUnknown larger) {
+void sw_require_at_most(SwLinear *linear, SwUnknown smaller, SwUnknown larger) {
     sw_linear_term(linear, larger, 1);
     sw_linear_term(linear, smaller, -1);
     sw_linear_at_least(linear, 0);
@@ -22,7 +22,7 @@ static void require_at_most(SwLinear *linear, SwUnknown smaller, SwUnknown large
 static void charge_increase(SwLinear *linear, SwUnknown from, SwUnknown to, SwWide price) {
     if (from == to)
         return;
-    require_at_most(linear, from, to);
+    sw_require_at_most(linear, from, to);
     sw_linear_charge(linear, to, price);
     sw_linear_charge(linear, from, -price);
 }
@@ -42,7 +42,7 @@ static uint32_t reload_weight(const SwModel *model, uint32_t value) {
     return model->form == SW_MODEL_STRICT ? remat : SW_MIN(remat, weights.load);
 }
 
-static SwWide reload_price(const SwModel *model, uint32_t value, uint64_t frequency) {
+SwWide sw_reload_price(const SwModel *model, uint32_t value, uint64_t frequency) {
     return sw_edit_price(model->problem, reload_weight(model, value), frequency);
 }
 
@@ -52,7 +52,7 @@ static SwWide store_price(const SwModel *model, uint64_t frequency) {
 
 static void scale_rows(SwModel *model, uint32_t value, uint64_t frequency) {
     model->linear.scale =
-        (float)(reload_price(model, value, frequency) +
+        (float)(sw_reload_price(model, value, frequency) +
                 (sw_is_constant(model, value) ? 0 : store_price(model, frequency)));
 }
 
@@ -65,7 +65,8 @@ static bool is_saturated(const SwModel *model, uint32_t value) {
  * that needs at most one slot has it already when it is in no register. */
 static int32_t stores_per_reload(const SwModel *model, uint32_t value, uint64_t most) {
     uint32_t own = sw_linear_most(&model->linear, model->slots_out[value]);
-    bool is_idle = !sw_is_constant(model, value) && own <= 1 && most <= 1;
+    bool is_idle =
+        !sw_is_constant(model, value) && !sw_has_recipe(model, value) && own <= 1 && most <= 1;
     bool is_uncounted = is_saturated(model, value) ||
                         (most > SW_MOST_COUNTED_SLOTS && model->form != SW_MODEL_STRICT);
     return is_idle || is_uncounted ? 0 : (int32_t)most;
@@ -83,8 +84,8 @@ static void constrain_segments(SwModel *model, uint32_t value, uint64_t frequenc
         if (held == SW_ONE || !segments->is_live[seg])
             continue;
         if (seg < last)
-            charge_increase(&model->linear, held, SW_ONE, reload_price(model, value, frequency));
-        if (sw_is_constant(model, value) ||
+            charge_increase(&model->linear, held, SW_ONE, sw_reload_price(model, value, frequency));
+        if (sw_is_constant(model, value) || (seg == last && sw_has_recipe(model, value)) ||
             (link && !model->is_barred[seg] &&
              held == model->taken[sw_last_seg(segments, link->from)]))
             continue;
@@ -100,8 +101,8 @@ static void constrain_keeps(SwModel *model, uint32_t value) {
     SwLinear *linear = &model->linear;
     const SwLists *refs = &model->segments->refs;
     for (uint32_t i = refs->start[value]; i < refs->start[value + 1]; i++)
-        require_at_most(linear, model->taken[i + value + 1],
-                        model->taken[sw_keep_choice(model, i)]);
+        sw_require_at_most(linear, model->taken[i + value + 1],
+                           model->taken[sw_keep_choice(model, i)]);
     int32_t stores =
         stores_per_reload(model, value, sw_linear_most(linear, model->slots_out[value]));
     if (!stores)
@@ -131,7 +132,7 @@ static void constrain_sole_link(SwModel *model, SwLink link) {
     SwUnknown held = model->taken[sw_last_seg(model->segments, link.from)];
     SwUnknown before = model->slots_out[link.from];
     SwUnknown after = model->slots_in[link.to];
-    require_at_most(linear, model->taken[sw_first_seg(model->segments, link.to)], held);
+    sw_require_at_most(linear, model->taken[sw_first_seg(model->segments, link.to)], held);
     if (after == SW_ZERO || after == before)
         return;
     charge_increase(linear, before, after,
@@ -158,12 +159,24 @@ static SwUnknown held_on_arrival(const SwModel *model, const SwLink *link) {
     return model->taken[sw_first_seg(model->segments, link->to)];
 }
 
+static void constrain_arrivals(SwModel *model, const FanOut *fan, SwUnknown reload) {
+    for (const SwLink *link = fan->first; link < fan->end; link++) {
+        sw_linear_term(&model->linear, reload, 1);
+        sw_require_at_most(&model->linear, held_on_arrival(model, link), fan->held);
+    }
+}
+
 /* One reload serves every value that the source becomes. Returns its unknown, or SW_ONE if the
  * source is sure to be in a register. */
 static SwUnknown constrain_reload(SwModel *model, const FanOut *fan) {
     SwLinear *linear = &model->linear;
-    SwWide price = reload_price(model, fan->from, fan->frequency);
+    SwWide price = sw_reload_price(model, fan->from, fan->frequency);
     bool is_sure = fan->held == SW_ONE;
+    if (!is_sure && model->liberties && model->is_supplied[fan->from]) {
+        SwUnknown brought = sw_supply(model, fan->first->edge, fan->from);
+        constrain_arrivals(model, fan, brought);
+        return brought;
+    }
     bool may_reload = stores_per_reload(model, fan->from, fan->most_slots) > 0;
     for (const SwLink *link = fan->first; link < fan->end; link++) {
         SwUnknown arrives = held_on_arrival(model, link);
@@ -176,10 +189,7 @@ static SwUnknown constrain_reload(SwModel *model, const FanOut *fan) {
         return is_sure ? SW_ONE : SW_ZERO;
     SwUnknown reload = sw_linear_column(linear, 1);
     sw_linear_charge(linear, reload, price);
-    for (const SwLink *link = fan->first; link < fan->end; link++) {
-        sw_linear_term(linear, reload, 1);
-        require_at_most(linear, held_on_arrival(model, link), fan->held);
-    }
+    constrain_arrivals(model, fan, reload);
     return reload;
 }
 
@@ -310,6 +320,11 @@ SwModelEnd sw_build_model(SwModel *model, uint32_t max_variables, SwError *error
         return SW_MODEL_REFUSED;
     model->linear.arena = model->arena;
     find_storable_constants(model);
+    model->is_barred = SW_NEW(model->arena, bool, model->segments->count);
+    if (model->liberties) {
+        sw_find_folds(model);
+        sw_note_recipes(model);
+    }
     uint64_t max_members = SW_MIN((uint64_t)max_variables * MEMBERS_PER_VARIABLE, INT32_MAX);
     SwModelEnd end = sw_find_constraints(model, max_members, error);
     if (end != SW_MODEL_BUILT)
@@ -324,6 +339,10 @@ SwModelEnd sw_build_model(SwModel *model, uint32_t max_variables, SwError *error
             constrain_value(model, value);
     constrain_edges(model);
     constrain_constraints(model);
+    if (model->liberties) {
+        sw_constrain_crowds(model);
+        sw_constrain_folds(model);
+    }
     charge_saves(model);
     return model->linear.columns.count > max_variables ? SW_MODEL_TOO_LARGE : SW_MODEL_BUILT;
 }

@@ -20,7 +20,8 @@
  * George ("Optimal Spilling for CISC Machines with Few Registers", PLDI 2001): it too splits live
  * ranges optimally, counts no moves, and assigns registers afterwards. To bound every allocation
  * that the checker accepts, it counts values and not variables, and lets a value be in a register
- * and in several slots at once. It has no memory operands.
+ * and in several slots at once. Memory operands (folds.c) and repeats from registers
+ * (repeats.c) are liberties, which only LLVM's code is given.
  *
  * The relaxed form admits every allocation, and so gives the bound. The strict form admits only
  * what witness.c can build. For most functions they are the same. The coarse form relaxes the
@@ -29,6 +30,7 @@
 #define SW_BOUND_MODEL_H
 
 #include "oracles/bound/prices.h"
+#include "oracles/bound/values/recipes.h"
 #include "oracles/bound/values/segments.h"
 
 /* At most `capacity` of these choices are 1, plus one for each optional register that is saved. */
@@ -40,6 +42,20 @@ typedef struct {
     bool is_implied;   /* by another constraint */
     bool is_inherited; /* from the block before, and so implied; it is kept to imply others */
 } SwCapacityConstraint;
+
+/* An operand that may be in memory, or a tied pair. Each value may be SW_NONE. */
+typedef struct {
+    uint32_t position;
+    uint32_t source, source_ref;
+    uint32_t result;
+    uint32_t choice; /* it is in a register */
+} SwFold;
+
+/* How an edge brings a value that has a recipe, or is in one, into a register. */
+typedef struct {
+    uint32_t edge, value;
+    SwUnknown brought, repeated;
+} SwSupply;
 
 typedef enum { SW_MODEL_RELAXED, SW_MODEL_COARSE, SW_MODEL_STRICT } SwModelForm;
 
@@ -58,8 +74,9 @@ typedef struct {
     bool *may_be_stored;
     SW_VEC(SwCapacityConstraint) constraints;
     SwIds members;
-    bool *is_barred; /* by segment: a vector's that crosses a call, which no register survives */
-    bool *has_forced_edits;   /* by value: in its web */
+    bool *is_barred;        /* by segment: a vector's across a call, or a result's that is yet to be
+                               repeated */
+    bool *has_forced_edits; /* by value: in its web */
     bool *may_use_any_slots;  /* by value: it may, or it takes over the count of one that may */
     bool has_uncounted_slots; /* some value may */
     SwLinear linear;
@@ -68,6 +85,16 @@ typedef struct {
     SwUnknown *taken;
     SwUnknown *slots_in, *slots_out; /* by value: how many slots hold it, at the block's ends */
     SwUnknown extra_saves[SW_CLASSES];
+
+    /* The rest are NULL or empty without liberties. The caller sets the first two. */
+    const SwLiberty *liberties;
+    const SwRecipe *recipes; /* from sw_take_out_repeatables */
+    SW_VEC(SwFold) folds;
+    uint32_t *fold_choice; /* by reference; or SW_NONE */
+    bool *is_supplied;     /* by value */
+    SW_VEC(SwSupply) supplies;
+    uint32_t *first_supply;  /* by edge, and one more */
+    uint32_t *latest_supply; /* by value */
 } SwModel;
 
 typedef enum { SW_MODEL_BUILT, SW_MODEL_TOO_LARGE, SW_MODEL_REFUSED } SwModelEnd;
@@ -91,9 +118,22 @@ static inline bool sw_is_constant(const SwModel *model, uint32_t value) {
     return model->values->list.at[value].remat_def != SW_NONE;
 }
 
+static inline bool sw_has_recipe(const SwModel *model, uint32_t value) {
+    return model->recipes && model->recipes[value].position != SW_NONE;
+}
+
+/* By value: the recipe that holds at its block's end. The values must be those of a function with
+ * the seams of sw_find_repeat_seams. Each instruction that may be deleted loses its operands. */
+SwRecipe *sw_take_out_repeatables(SwArena *arena, SwValues *values, const SwLiberty *liberties);
+
 /* ---- The steps of sw_build_model ---- */
 
-/* Sets `saved`, `optional`, `is_barred` and the capacity constraints. */
+/* Ends a row: with the terms that it has so far, `larger` is at least `smaller`. */
+void sw_require_at_most(SwLinear *linear, SwUnknown smaller, SwUnknown larger);
+
+SwWide sw_reload_price(const SwModel *model, uint32_t value, uint64_t frequency);
+
+/* Sets `saved`, `optional` and the capacity constraints, and bars vectors. */
 SwModelEnd sw_find_constraints(SwModel *model, uint64_t max_members, SwError *error);
 
 /* Sets `taken`, `slots_in`, `slots_out` and `extra_saves`. */
@@ -104,5 +144,14 @@ const SwLink *sw_sole_link(const SwModel *model, uint32_t value);
 
 /* Sets `has_forced_edits`, and returns how often those edits run. */
 SwWide sw_find_forced_edits(SwModel *model);
+
+/* With liberties. The marks are of choices that their rows will name. */
+void sw_find_folds(SwModel *model);
+void sw_note_recipes(SwModel *model);
+void sw_mark_folded(const SwModel *model, bool *is_constrained);
+void sw_mark_crowded(const SwModel *model, bool *is_constrained);
+SwUnknown sw_supply(SwModel *model, uint32_t edge, uint32_t value); /* returns `brought` */
+void sw_constrain_crowds(SwModel *model);
+void sw_constrain_folds(SwModel *model);
 
 #endif

@@ -25,6 +25,7 @@ typedef struct {
     uint32_t first;    /* of the block's constraints */
     Range *of_block;   /* once it has been walked: its constraints */
     int32_t shortfall; /* the most that an instruction needs beyond `regs` */
+    int32_t foldable;  /* of the constraint's choices, the operands that may be in memory */
     SwRegDemand demand;
 } PressureWalk;
 
@@ -65,12 +66,13 @@ static void add_constraint(const PressureWalk *walk, int32_t capacity, bool is_i
 }
 
 static void close_constraint(PressureWalk *walk, int32_t capacity) {
-    walk->shortfall = SW_MAX(walk->shortfall, -capacity);
+    walk->shortfall = SW_MAX(walk->shortfall, walk->foldable - capacity);
     add_constraint(walk, capacity, false);
 }
 
 static void open_constraint(PressureWalk *walk) {
     walk->constraint.count = 0;
+    walk->foldable = 0;
     for (uint32_t i = 0; i < walk->live.count; i++)
         sw_set_add(&walk->constraint, walk->seg[walk->live.members[i]]);
 }
@@ -90,6 +92,18 @@ static void enter_seg(PressureWalk *walk, uint32_t value, uint32_t seg) {
         sw_set_add(&walk->live, value);
     else
         sw_set_remove(&walk->live, value);
+}
+
+/* Whether the reference that ends the segment may be in memory. If so it takes a register only by
+ * choice, which joins the constraint. */
+static bool add_foldable(PressureWalk *walk, uint32_t value, uint32_t seg) {
+    const SwModel *model = walk->model;
+    uint32_t choice = model->liberties ? model->fold_choice[sw_ref_after(value, seg)] : SW_NONE;
+    if (choice == SW_NONE)
+        return false;
+    sw_set_add(&walk->constraint, choice);
+    walk->foldable++;
+    return true;
 }
 
 /* The results that may take any register of the set. */
@@ -119,7 +133,7 @@ static void constrain_reads(PressureWalk *walk, const SwInst *inst) {
         bool survives = count_in_set(walk, read->fixed & ~demand->overwritten) > 0;
         if (SW_MAX(fixed + !survives, tied + 1) == to_read)
             sw_set_remove(&walk->constraint, walk->seg[read->value]);
-        capacity -= to_read;
+        capacity -= to_read - add_foldable(walk, read->value, walk->seg[read->value] - 1);
     }
     close_constraint(walk, capacity);
 }
@@ -141,9 +155,14 @@ static void bar_vectors(const PressureWalk *walk) {
 }
 
 static void constrain_writes(PressureWalk *walk, const SwInst *inst) {
+    const uint32_t *results = walk->model->values->of_operand + inst->first_operand;
+    int32_t capacity =
+        count_in_set(walk, ~walk->demand.fixed_results) - free_results(walk, inst, false);
     open_constraint(walk);
-    close_constraint(walk, count_in_set(walk, ~walk->demand.fixed_results) -
-                               free_results(walk, inst, false));
+    for (uint32_t i = 0; i < inst->def_count; i++)
+        if (is_in_class(walk, results[i]))
+            capacity += add_foldable(walk, results[i], walk->seg[results[i]]);
+    close_constraint(walk, capacity);
 }
 
 /* The definition may be deleted, so it takes a register only by choice. */
@@ -276,7 +295,6 @@ SwModelEnd sw_find_constraints(SwModel *model, uint64_t max_members, SwError *er
                          .constraint = sw_set_new(model->arena, 2 * model->segments->count)};
     SwIds blocks = blocks_in_order(model);
     SwModelEnd end = SW_MODEL_BUILT;
-    model->is_barred = SW_NEW(model->arena, bool, model->segments->count);
     model->saved = sw_forced_saves(values);
     model->optional =
         model->problem->regs & sw_checker_convention(values->fn).preserved & ~model->saved;

@@ -7,6 +7,7 @@ typedef struct {
     const SwProblem *problem;
     const SwFunction *source;
     const uint32_t *order;
+    const bool *wanted;
     SwFunction *fn;
     SwSeams seams;
     SwPoint *edge_origin;
@@ -48,6 +49,15 @@ static void add_seam(Tailor *tailor, uint32_t source_block, uint32_t position) {
     open_block(tailor, source_block);
 }
 
+static bool is_branch(const Tailor *tailor, const SwBlock *block, uint32_t position) {
+    return tailor->source->size_weight && position + 1 == sw_block_end(block) &&
+           block->edge_count > 1;
+}
+
+static bool has_seam(const Tailor *tailor, const SwBlock *block, uint32_t position) {
+    return is_branch(tailor, block, position) || (tailor->wanted && tailor->wanted[position]);
+}
+
 static void add_block(Tailor *tailor, uint32_t number, bool joins, const uint32_t *renamed) {
     const SwFunction *source = tailor->source;
     const SwBlock *block = &source->blocks[number];
@@ -57,8 +67,8 @@ static void add_block(Tailor *tailor, uint32_t number, bool joins, const uint32_
     if (joins)
         add_seam(tailor, number, block->first_inst);
     for (uint32_t position = block->first_inst; position < sw_block_end(block); position++) {
-        if (position + 1 == sw_block_end(block) && block->edge_count > 1) {
-            tailor->seams.is_seam[tailor->fn->edge_count] = true;
+        if (has_seam(tailor, block, position)) {
+            tailor->seams.is_seam[tailor->fn->edge_count] = is_branch(tailor, block, position);
             add_seam(tailor, number, position);
         }
         uint32_t at = inst_at(tailor, position);
@@ -71,9 +81,8 @@ static void add_block(Tailor *tailor, uint32_t number, bool joins, const uint32_
     }
 }
 
-static void make_room(SwArena *arena, Tailor *tailor) {
+static void make_room(SwArena *arena, Tailor *tailor, size_t seams) {
     const SwFunction *source = tailor->source;
-    size_t seams = 2 * (size_t)source->block_count;
     size_t edges = source->edge_count + seams;
     SwFunction *fn = tailor->fn = sw_copy(arena, source, 1, sizeof *source);
     fn->block_count = fn->inst_count = fn->edge_count = 0;
@@ -91,18 +100,23 @@ static void make_room(SwArena *arena, Tailor *tailor) {
                         SW_NEW(arena, uint64_t, edges), NULL, tailor->problem->frequencies.unit};
 }
 
-SwSeams sw_open_seams(SwArena *arena, const SwProblem *problem, const uint32_t *order) {
+SwSeams sw_open_seams(SwArena *arena, const SwProblem *problem, const uint32_t *order,
+                      const bool *wanted) {
     const SwFunction *source = problem->function;
-    if (!source->size_weight)
+    if (!source->size_weight && !wanted)
         return (SwSeams){*problem, order, SW_NEW(arena, bool, source->edge_count), source, NULL};
-    Tailor tailor = {.problem = problem, .source = source, .order = order};
-    make_room(arena, &tailor);
+    Tailor tailor = {.problem = problem, .source = source, .order = order, .wanted = wanted};
     uint32_t *arrivals = SW_NEW(arena, uint32_t, source->block_count);
     uint32_t *renamed = SW_NEW(arena, uint32_t, source->block_count + 1);
-    for (uint32_t edge = 0; edge < source->edge_count; edge++)
+    for (uint32_t edge = 0; source->size_weight && edge < source->edge_count; edge++)
         arrivals[source->edges[edge].to]++;
-    for (uint32_t i = 0; i < source->block_count; i++)
-        renamed[i + 1] = renamed[i] + 1 + (arrivals[i] > 1) + (source->blocks[i].edge_count > 1);
+    for (uint32_t i = 0; i < source->block_count; i++) {
+        const SwBlock *block = &source->blocks[i];
+        renamed[i + 1] = renamed[i] + 1 + (arrivals[i] > 1);
+        for (uint32_t position = block->first_inst; position < sw_block_end(block); position++)
+            renamed[i + 1] += has_seam(&tailor, block, position);
+    }
+    make_room(arena, &tailor, renamed[source->block_count] - source->block_count);
     for (uint32_t i = 0; i < source->block_count; i++)
         add_block(&tailor, i, arrivals[i] > 1, renamed);
     for (uint32_t edge = 0; edge < tailor.fn->edge_count; edge++)

@@ -6,7 +6,8 @@
 #ifndef SW_BOUND_SPILL_SEAMS_H
 #define SW_BOUND_SPILL_SEAMS_H
 
-#include "core/support/arena.h"
+#include "oracles/bound/liberties.h"
+#include "oracles/bound/values/values.h"
 
 typedef struct {
     SwProblem problem;     /* its operands are the source's */
@@ -17,8 +18,14 @@ typedef struct {
     SwPoint *origin;
 } SwSeams;
 
-/* With no price on size, the problem stays as it is. `order` may be NULL. */
-SwSeams sw_open_seams(SwArena *arena, const SwProblem *problem, const uint32_t *order);
+/* `wanted` asks for more seams, each before a position that is not its block's first. With none,
+ * and no price on size, the problem stays as it is. `order` and `wanted` may be NULL. */
+SwSeams sw_open_seams(SwArena *arena, const SwProblem *problem, const uint32_t *order,
+                      const bool *wanted);
+
+/* By position: the seams that repeats need. Takes SW_MAY_REPEAT from where it cannot pay. */
+bool *sw_find_repeat_seams(SwArena *arena, const SwProblem *problem, const SwValues *values,
+                           SwLiberty *liberties);
 
 /* The same allocation, of the source. */
 SwAllocation *sw_close_seams(SwArena *arena, const SwSeams *seams, SwAllocation *allocation);

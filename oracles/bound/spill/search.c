@@ -21,6 +21,8 @@ typedef struct {
     SwSeams seams;
     SwValues values;
     SwValueSegments segments;
+    SwLiberty *liberties; /* those that may pay; NULL if the job has none */
+    const SwRecipe *recipes;
     SwModel model;
     int64_t last_tried; /* the cost of the last solution that was built */
     uint64_t lower;     /* of the relaxed model */
@@ -48,9 +50,11 @@ static void try_solution(SpillSearch *search, const uint32_t *solution) {
     const SwBoundSettings *settings = search->job->settings;
     bool is_hasty =
         settings->objective == SW_OBJECTIVE_SPILL && !settings->fewest_moves && is_large(search);
-    SwAllocation *allocation =
-        sw_build_witness(scratch, (SwSolution){&search->model, solution, is_hasty});
-    if (allocation)
+    const SwSolution solved = {&search->model, solution, is_hasty};
+    SwAllocation *allocation = search->liberties
+                                   ? sw_build_liberal_witness(scratch, solved, &search->seams)
+                                   : sw_build_witness(scratch, solved);
+    if (allocation && !search->liberties)
         allocation = sw_close_seams(scratch, &search->seams, allocation);
     uint64_t cost = sw_job_offer(search->job, allocation).spill_cost;
     search->cheapest = SW_MIN(search->cheapest, cost);
@@ -94,10 +98,20 @@ static bool on_answer(void *context, const SwAnswer *answer) {
 
 static bool analyse(SpillSearch *search, const SwProblem *problem) {
     SwBoundJob *job = search->job;
-    search->seams = sw_open_seams(job->arena, problem, job->settings->order);
+    const bool *wanted = NULL;
     search->shortfall = SW_SHORT_TOO_LARGE;
+    if (job->settings->liberties) {
+        search->liberties = sw_copy(job->arena, job->settings->liberties,
+                                    problem->function->operand_count, sizeof(SwLiberty));
+        if (!sw_job_find_values(job, problem, job->settings->order, &search->values))
+            return false;
+        wanted = sw_find_repeat_seams(job->arena, problem, &search->values, search->liberties);
+    }
+    search->seams = sw_open_seams(job->arena, problem, job->settings->order, wanted);
     if (!sw_job_find_values(job, &search->seams.problem, search->seams.order, &search->values))
         return false;
+    if (search->liberties)
+        search->recipes = sw_take_out_repeatables(job->arena, &search->values, search->liberties);
     search->segments = sw_find_segments(job->arena, &search->values);
     return true;
 }
@@ -119,7 +133,9 @@ static bool build_model(SpillSearch *search, SwModelForm form) {
                               .segments = &search->segments,
                               .is_seam = search->seams.is_seam,
                               .form = form,
-                              .counts_forced_moves = search->counts_forced_moves};
+                              .counts_forced_moves = search->counts_forced_moves,
+                              .liberties = search->liberties,
+                              .recipes = search->recipes};
     SwError error;
     SwModelEnd end = sw_build_model(&search->model, job->max_variables, &error);
     if (form != SW_MODEL_STRICT && end == SW_MODEL_REFUSED)

@@ -18,7 +18,10 @@ typedef struct {
 /* The first segment, or with `last` the last, that the value spends in memory alone; or SW_NONE. */
 static uint32_t spilled_seg(const SlotAllocator *slots, uint32_t value, bool last) {
     uint32_t found = SW_NONE;
-    if (sw_is_constant(slots->solution.model, value))
+    const SwModel *model = slots->solution.model;
+    if (sw_is_constant(model, value) ||
+        (sw_has_recipe(model, value) &&
+         !sw_value_of(slots->solution.columns, model->slots_out[value])))
         return SW_NONE;
     for (uint32_t seg = sw_first_seg(slots->segments, value);
          seg <= sw_last_seg(slots->segments, value) && (last || found == SW_NONE); seg++)
@@ -155,6 +158,20 @@ static void coalesce_link(const SlotAllocator *slots, SwLink link) {
                 break;
 }
 
+/* A tied pair that is folded must have one slot, so it comes before any edge. */
+static void coalesce_folded(const SlotAllocator *slots) {
+    const SwModel *model = slots->solution.model;
+    const uint32_t *first = slots->intervals.first;
+    for (uint32_t i = 0; slots->intervals.list.at && i < model->folds.count; i++) {
+        SwFold fold = model->folds.at[i];
+        if (fold.source != SW_NONE && fold.result != SW_NONE &&
+            !sw_is_taken(slots->solution, fold.choice) &&
+            first[fold.source] < first[fold.source + 1] &&
+            first[fold.result] < first[fold.result + 1])
+            try_coalesce(slots, first[fold.source], first[fold.result]);
+    }
+}
+
 static void coalesce_intervals(const SlotAllocator *slots) {
     const SwValues *values = slots->values;
     const uint64_t *frequencies = slots->solution.model->problem->frequencies.edges;
@@ -225,6 +242,7 @@ SwSlotIntervals sw_slot_intervals(SwArena *arena, SwSolution solution) {
     slots.size = SW_NEW(arena, uint32_t, count);
     for (uint32_t interval = 0; interval < count; interval++)
         slots.size[interval] = 1;
+    coalesce_folded(&slots);
     coalesce_intervals(&slots);
     SwSet busy = sw_set_new(arena, count + 1);
     for (uint32_t interval = 0; interval < count; interval++)

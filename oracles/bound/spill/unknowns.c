@@ -8,9 +8,10 @@
 const SwLink *sw_sole_link(const SwModel *model, uint32_t value) {
     SwList links = sw_list(&model->values->links_in, value);
     const SwLink *link = links.count == 1 ? &model->values->links.at[links.at[0]] : NULL;
-    if (!link || model->is_seam[link->edge])
+    if (!link || model->is_seam[link->edge] || !sw_is_counted(model, link->from) ||
+        !sw_is_counted(model, value))
         return NULL;
-    return sw_is_counted(model, link->from) && sw_is_counted(model, value) ? link : NULL;
+    return model->liberties && model->is_supplied[link->from] ? NULL : link;
 }
 
 static SwIds marked_values(const SwModel *model, const bool *marked) {
@@ -39,6 +40,10 @@ static bool *find_constrained(const SwModel *model) {
              seg++)
             is_constrained[seg + 1] |=
                 is_constrained[sw_keep_choice(model, sw_ref_after(value, seg))];
+    if (model->liberties) {
+        sw_mark_folded(model, is_constrained);
+        sw_mark_crowded(model, is_constrained);
+    }
     return is_constrained;
 }
 

@@ -350,7 +350,10 @@ static void write_edge(WitnessWriter *writer, uint32_t edge) {
                 !leaves_in(intervals, link.from, intervals->list.at[i].slot))
                 sw_add_destination(&writer->copy, link.from, intervals->list.at[i].slot);
     }
-    sw_emit_parallel_copy(&writer->copy, sw_on_edge(values->fn, edge), 0);
+    if (writer->solution.model->liberties)
+        sw_emit_with_repeats(&writer->copy, writer->solution, edge);
+    else
+        sw_emit_parallel_copy(&writer->copy, sw_on_edge(values->fn, edge), 0);
 }
 
 static SwRegSet usable_regs(SwSolution solution) {

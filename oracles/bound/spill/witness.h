@@ -5,7 +5,9 @@
 #ifndef SW_BOUND_WITNESS_H
 #define SW_BOUND_WITNESS_H
 
+#include "oracles/bound/parallel_copy.h"
 #include "oracles/bound/spill/model.h"
+#include "oracles/bound/spill/seams.h"
 
 typedef struct {
     const SwModel *model; /* one that leaves out no value */
@@ -19,6 +21,14 @@ static inline bool sw_is_taken(SwSolution solution, uint32_t choice) {
 
 /* NULL if some instruction's constraints defeat it. */
 SwAllocation *sw_build_witness(SwArena *arena, SwSolution solution);
+
+/* ---- Liberties (liberal_witness.c) ---- */
+
+/* A wide allocation of the seams' source, which may be wrong; or NULL. */
+SwAllocation *sw_build_liberal_witness(SwArena *arena, SwSolution solution, const SwSeams *seams);
+
+/* Emits the edge's pending copies, and repeats each value that the solution says. */
+void sw_emit_with_repeats(SwParallelCopy *copy, SwSolution solution, uint32_t edge);
 
 /* ---- Slots (slots.c) ---- */
 
