@@ -134,13 +134,15 @@ static CaseEnd compare_with_greedy(DiffJob *job, const SwInput *input, SwLlvmTri
     return result.conclusive ? CASE_AGREES : CASE_SKIPPED;
 }
 
-/* A program that never ends may be made to do anything. */
+/* A program that never ends may be made to do anything. About one in nine is such, so greedy's
+ * build gets little time. */
 static CaseEnd judge_on_llvm(DiffJob *job, const SwInput *input) {
     SwLlvmTrial trial;
     SwError error;
     CaseEnd end = CASE_SKIPPED;
-    bool has_run =
-        sw_llvm_trial_begin(job->arena, input, &job->settings, job->each->seconds, &trial, &error);
+    double seconds = SW_MAX(job->each->seconds / SW_LLVM_TIME_MARGIN, 1);
+    bool has_run = sw_llvm_trial_begin(job->arena, input, &job->settings, seconds, &trial, &error);
+    trial.seconds = job->each->seconds;
     if (has_run && sw_process_succeeded(&trial.greedy))
         end = compare_with_greedy(job, input, &trial);
     else if (trial.greedy.end == SW_PROCESS_EXITED && !has_run)

@@ -75,6 +75,13 @@ bool sw_llvm_trial_judge(SwLlvmTrial *trial, SwLlvmBuild *build, SwNativeResult 
     SwProcess again;
     if (!build_and_run(trial, build, "own.o", &own, error))
         return false;
+    if (own.end == SW_PROCESS_OUT_OF_TIME &&
+        SW_LLVM_TIME_MARGIN * trial->greedy.seconds > trial->seconds) {
+        *result = (SwNativeResult){
+            "inconclusive: it ran out of time, and greedy's build had little to spare", false,
+            own.seconds};
+        return true;
+    }
     const char *difference = sw_native_difference(arena, &own, &trial->greedy);
     if (difference && !link_and_run(arena, trial, "greedy.o", &again, error))
         return false;

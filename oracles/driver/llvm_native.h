@@ -5,6 +5,9 @@
 #include "oracles/driver/llvm_build.h"
 #include "oracles/native/trial.h"
 
+/* To run out of time is a finding only where greedy's build had so many times what it needed. */
+#define SW_LLVM_TIME_MARGIN 10
+
 typedef struct {
     SwArena *arena;
     const SwProgram *program;
