@@ -1,6 +1,9 @@
 #include "core/llvm/demand.h"
 
 #include "core/analysis/cfg.h"
+#include "core/ir/loaded.h"
+#include "core/ir/wide_allocation.h"
+#include "core/llvm/webs.h"
 #include "core/support/set.h"
 #include "core/target/target.h"
 
@@ -11,6 +14,7 @@ typedef struct {
     const SwLlvmImport *import;
     const SwFunction *fn;
     const SwAllocation *allocation;
+    const SwWideAllocation *wide;
     SwLists edits; /* by point */
     SwDemand demand;
     uint32_t width; /* of a state: a byte for each location, which says how much of it is read */
@@ -24,8 +28,7 @@ static void add(Analysis *analysis, SwActions *run, SwActionKind kind, SwLoc to,
     if (kind != SW_ACTION_MOVE && kind != SW_ACTION_INST &&
         analysis->fn->insts[from].op == SW_OP_UNDEF)
         kind = SW_ACTION_UNDEFINE;
-    if (kind != SW_ACTION_MOVE || to != from)
-        SW_PUSH(analysis->arena, *run, (SwAction){(uint8_t)kind, .to = to, .from = from});
+    SW_PUSH(analysis->arena, *run, (SwAction){(uint8_t)kind, .to = to, .from = from});
 }
 
 /* LLVM has no swap, so one goes through a slot of its own, the last. */
@@ -33,11 +36,19 @@ static void add_edits(Analysis *analysis, SwActions *run, SwPoint point) {
     SwList numbers = sw_list(&analysis->edits, point);
     SwLoc spare = sw_slot(analysis->demand.slot_count - 1);
     for (uint32_t i = 0; i < numbers.count; i++) {
-        const SwEdit *edit = &analysis->allocation->edits[numbers.at[i]];
+        const SwWideEdit *edit = &analysis->wide->edits[numbers.at[i]];
+        if (edit->kind == SW_EDIT_REMAT) {
+            add(analysis, run, SW_ACTION_REPEAT, edit->to, edit->from);
+            const SwInst *inst = &analysis->fn->insts[edit->from];
+            if (!sw_inst_is_remat(analysis->fn, inst))
+                run->at[run->count - 1].inputs =
+                    sw_copy(analysis->arena, edit->inputs, inst->use_count, sizeof(SwLoc));
+            continue;
+        }
         if (edit->kind == SW_EDIT_SWAP)
             add(analysis, run, SW_ACTION_MOVE, spare, edit->to);
-        add(analysis, run, edit->kind == SW_EDIT_REMAT ? SW_ACTION_REPEAT : SW_ACTION_MOVE,
-            edit->to, edit->from);
+        add(analysis, run, SW_ACTION_MOVE, sw_narrow_location(edit->to),
+            sw_narrow_location(edit->from));
         if (edit->kind == SW_EDIT_SWAP)
             add(analysis, run, SW_ACTION_MOVE, edit->from, spare);
     }
@@ -46,7 +57,7 @@ static void add_edits(Analysis *analysis, SwActions *run, SwPoint point) {
 /* A constant that has changed places may no longer find the flags dead. */
 static void add_inst(Analysis *analysis, SwActions *run, uint32_t at) {
     const SwInst *inst = &analysis->fn->insts[at];
-    const SwReg *regs = analysis->allocation->regs + inst->first_operand;
+    const SwLoc *regs = analysis->demand.places + inst->first_operand;
     if (analysis->allocation->deleted[at])
         return;
     if (sw_inst_is_copy(analysis->fn, inst))
@@ -75,17 +86,28 @@ static void list_block(Analysis *analysis, uint32_t number, bool throws) {
     }
 }
 
+static void list_places(Analysis *analysis) {
+    const SwWideAllocation *wide = analysis->wide;
+    SwLoc *places = SW_NEW(analysis->arena, SwLoc, analysis->fn->operand_count);
+    SwLocation last = SW_SPILL_AREA;
+    for (const SwWideEdit *edit = wide->edits; edit && edit < wide->edits + wide->edit_count;
+         edit++)
+        last = SW_MAX(last, SW_MAX(edit->to, edit->kind == SW_EDIT_MOVE ? edit->from : 0));
+    for (uint32_t id = 0; id < analysis->fn->operand_count; id++)
+        last = SW_MAX(last, wide->locations[id] < SW_POOL ? wide->locations[id] : 0);
+    analysis->demand.slot_count = sw_narrow_location(last) - SW_REGS + 3;
+    for (uint32_t id = 0; id < analysis->fn->operand_count; id++)
+        places[id] = wide->locations[id] < SW_POOL ? sw_narrow_location(wide->locations[id])
+                                                   : sw_pool_place(&analysis->demand);
+    analysis->demand.places = places;
+}
+
 static void list_actions(Analysis *analysis) {
     const SwFunction *fn = analysis->fn;
     SwPairs pairs = {0};
-    SwLoc last = SW_REGS;
-    for (uint32_t i = 0; i < analysis->allocation->edit_count; i++) {
-        const SwEdit *edit = &analysis->allocation->edits[i];
-        SW_PUSH(analysis->arena, pairs, (SwPair){edit->point, i});
-        last = SW_MAX(last, SW_MAX(edit->to, edit->kind == SW_EDIT_MOVE ? edit->from : 0));
-    }
+    for (uint32_t i = 0; i < analysis->wide->edit_count; i++)
+        SW_PUSH(analysis->arena, pairs, (SwPair){analysis->wide->edits[i].point, i});
     analysis->edits = sw_group(analysis->arena, &pairs, sw_on_edge(fn, fn->edge_count));
-    analysis->demand.slot_count = last - SW_REGS + 2;
     bool *throws = SW_NEW(analysis->arena, bool, fn->block_count);
     for (uint32_t i = 0; i < analysis->import->code.head->block_count; i++)
         throws[analysis->import->blocks[i].head] = analysis->import->blocks[i].thrower != SW_NONE;
@@ -112,7 +134,7 @@ static void lose(const Analysis *analysis, SwRegSet regs) {
 
 static void pass_inst(const Analysis *analysis, SwAction action) {
     const SwInst *inst = &analysis->fn->insts[action.from];
-    const SwReg *regs = analysis->allocation->regs + inst->first_operand;
+    const SwLoc *regs = analysis->demand.places + inst->first_operand;
     const SwLlvmOperand *origins = analysis->import->operands + inst->first_operand;
     uint8_t *after = analysis->demand.bytes_after + inst->first_operand;
     uint8_t *now = analysis->now;
@@ -139,7 +161,7 @@ static void pass_action(const Analysis *analysis, SwAction action) {
         pass_inst(analysis, action);
         return;
     }
-    if (!now[action.to])
+    if (!now[action.to] || (action.kind == SW_ACTION_MOVE && action.to == action.from))
         return;
     SwClass cls = sw_reg_class((SwReg)(sw_is_slot(action.to) ? action.from : action.to));
     action.bytes = (uint8_t)sw_llvm_view(analysis->import->machine, cls, now[action.to])->bytes;
@@ -148,6 +170,10 @@ static void pass_action(const Analysis *analysis, SwAction action) {
         action.is_last = !now[action.from];
         now[action.from] = SW_MAX(now[action.from], action.bytes);
     }
+    const SwInst *inst = action.inputs ? &analysis->fn->insts[action.from] : NULL;
+    for (uint32_t i = 0; inst && i < inst->use_count; i++)
+        now[action.inputs[i]] = SW_MAX(
+            now[action.inputs[i]], analysis->import->operands[inst->first_operand + 1 + i].bytes);
     keep(analysis, action);
 }
 
@@ -186,24 +212,51 @@ static bool pass_block(Analysis *analysis, uint32_t number, uint8_t *on_exit, bo
     return changed;
 }
 
-SwDemand sw_llvm_demand(SwArena *arena, const SwLlvmImport *import,
+static void analyse(Analysis *analysis) {
+    const uint32_t blocks = analysis->fn->block_count;
+    uint8_t *on_exit = SW_NEW(analysis->arena, uint8_t, analysis->width);
+    memset(analysis->on_entry, 0, (size_t)analysis->width * blocks);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t number = blocks; number-- > 0;)
+            changed |= pass_block(analysis, number, on_exit, false);
+    }
+    for (uint32_t number = 0; number < blocks; number++)
+        pass_block(analysis, number, on_exit, true);
+}
+
+static void rename_registers(Analysis *analysis, const SwProblem *problem) {
+    SW_SCRATCH(scratch, analysis->arena);
+    SwRegSet *live_in = SW_NEW(scratch, SwRegSet, analysis->fn->block_count);
+    for (size_t number = 0; number < analysis->fn->block_count; number++)
+        for (SwReg reg = 0; reg < SW_REGS; reg++)
+            live_in[number] |=
+                analysis->on_entry[number * analysis->width + reg] ? sw_reg_bit(reg) : 0;
+    SwLlvmWebs webs =
+        sw_llvm_webs(scratch, analysis->import, &problem->frequencies, live_in, &analysis->demand);
+    sw_llvm_rename(scratch, problem, &webs);
+}
+
+SwDemand sw_llvm_demand(SwArena *arena, const SwLlvmImport *import, const SwProblem *problem,
                         const SwAllocation *allocation) {
     const SwFunction *fn = import->function;
-    Analysis analysis = {arena, import, fn, allocation,
-                         .demand = {SW_NEW(arena, SwActions, fn->block_count),
-                                    SW_NEW(arena, SwActions, fn->edge_count),
-                                    SW_NEW(arena, uint8_t, fn->operand_count), 0}};
+    Analysis analysis = {arena,
+                         import,
+                         fn,
+                         allocation,
+                         sw_wide_form(arena, fn, allocation),
+                         .demand = {.blocks = SW_NEW(arena, SwActions, fn->block_count),
+                                    .edges = SW_NEW(arena, SwActions, fn->edge_count),
+                                    .bytes_after = SW_NEW(arena, uint8_t, fn->operand_count)}};
+    list_places(&analysis);
     list_actions(&analysis);
     analysis.width = sw_slot(analysis.demand.slot_count);
     analysis.on_entry = SW_NEW(arena, uint8_t, (size_t)analysis.width * fn->block_count);
     analysis.now = SW_NEW(arena, uint8_t, analysis.width);
-    uint8_t *on_exit = SW_NEW(arena, uint8_t, analysis.width);
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (uint32_t number = fn->block_count; number-- > 0;)
-            changed |= pass_block(&analysis, number, on_exit, false);
+    analyse(&analysis);
+    if (fn->program->target == &sw_x86_64) {
+        rename_registers(&analysis, problem);
+        analyse(&analysis);
     }
-    for (uint32_t number = 0; number < fn->block_count; number++)
-        pass_block(&analysis, number, on_exit, true);
     return analysis.demand;
 }

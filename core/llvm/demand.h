@@ -8,7 +8,7 @@
 
 typedef enum {
     SW_ACTION_MOVE,     /* of a location to another */
-    SW_ACTION_KEEP,     /* constant `from`, where the function has it */
+    SW_ACTION_KEEP,     /* instruction `from`, a constant, where the function has it */
     SW_ACTION_REPEAT,   /* or elsewhere */
     SW_ACTION_UNDEFINE, /* what is read of `to` later has no value */
     SW_ACTION_INST      /* any other instruction, `from` */
@@ -20,6 +20,7 @@ typedef struct {
     bool is_last;  /* a move after which `from` is not read */
     SwLoc to;
     uint32_t from;
+    SwLoc *inputs; /* of a repeat that has sources, their registers */
 } SwAction;
 
 typedef SW_VEC(SwAction) SwActions;
@@ -30,10 +31,17 @@ typedef struct {
     /* By operand: how much of a result is read later, or of a source's register after the
      * instruction. */
     uint8_t *bytes_after;
+    SwLoc *places; /* by operand. One that is read from the pool has the last slot but one */
     uint32_t slot_count;
 } SwDemand;
 
-/* The allocation has passed the checker, and is not wide. */
-SwDemand sw_llvm_demand(SwArena *arena, const SwLlvmImport *import, const SwAllocation *allocation);
+static inline SwLoc sw_pool_place(const SwDemand *demand) {
+    return sw_slot(demand->slot_count - 2);
+}
+
+/* The allocation has passed the checker. If it is wide, it has only whole registers and slots. On
+ * x86-64 its registers are renamed (see webs.h). */
+SwDemand sw_llvm_demand(SwArena *arena, const SwLlvmImport *import, const SwProblem *problem,
+                        const SwAllocation *allocation);
 
 #endif

@@ -1,6 +1,7 @@
 #include "core/llvm/write_back.h"
 
 #include "core/analysis/cfg.h"
+#include "core/ir/wide_allocation.h"
 #include "core/llvm/demand.h"
 #include "core/support/set.h"
 
@@ -10,7 +11,10 @@ typedef struct {
     const SwLlvmMachine *machine;
     const SwLlvmCode *code;
     const SwFunction *fn;
-    const SwReg *regs; /* by operand */
+    const bool *deleted;
+    SwReg *regs;          /* by operand; for one in memory, a register that it passes through */
+    uint32_t *definition; /* by variable: the last */
+    bool *is_repeated;    /* by instruction */
     SwDemand demand;
     SwPreds preds;
     SwPlanSteps steps;
@@ -161,10 +165,10 @@ static void write_operands(Writer *writer, SwAction action) {
         if (place == SW_NO_PLACE || roots[place] != SW_NO_REG ||
             (is_inst && operands[place].base != SW_PROBE_VIRTUAL))
             continue;
-        uint32_t read = !is_inst              ? action.bytes
-                        : i < inst->def_count ? writer->demand.bytes_after[id]
-                                              : 0;
-        roots[place] = is_inst ? writer->regs[id] : (SwReg)action.to;
+        uint32_t read = i >= inst->def_count ? 0
+                        : is_inst            ? writer->demand.bytes_after[id]
+                                             : action.bytes;
+        roots[place] = is_inst ? writer->regs[id] : (SwReg)(i ? action.inputs[i - 1] : action.to);
         write_operand(writer, operands, place, roots[place], read);
     }
     for (uint32_t place = 0; place < count; place++) {
@@ -190,7 +194,14 @@ static void widen_fixed_results(Writer *writer, const SwInst *inst) {
 
 /* ---- Folds ---- */
 
-static bool touches(SwAction action, SwLoc loc) {
+static bool is_in_memory(const Writer *writer, uint32_t id) {
+    return writer->fn->operands[id].var != SW_NONE && sw_is_slot(writer->demand.places[id]);
+}
+
+static bool touches(const Writer *writer, SwAction action, SwLoc loc) {
+    for (uint32_t i = 0; action.inputs && i < writer->fn->insts[action.from].use_count; i++)
+        if (action.inputs[i] == loc)
+            return true;
     return action.to == loc || (action.kind == SW_ACTION_MOVE && action.from == loc);
 }
 
@@ -200,13 +211,13 @@ static uint32_t neighbour(const Writer *writer, uint32_t at, int direction, SwRe
     const SwAction *run = writer->run.at;
     uint32_t found = at + (uint32_t)direction;
     while (found < writer->run.count && run[found].kind != SW_ACTION_INST &&
-           !touches(run[found], reg))
+           !touches(writer, run[found], reg))
         found += (uint32_t)direction;
     if (found >= writer->run.count || run[found].kind == SW_ACTION_INST)
         return SW_NONE;
     SwLoc slot = run[found].to == reg ? run[found].from : run[found].to;
     for (uint32_t i = SW_MIN(at, found) + 1; i < SW_MAX(at, found); i++)
-        if (run[found].kind == SW_ACTION_MOVE && touches(run[i], slot))
+        if (run[found].kind == SW_ACTION_MOVE && touches(writer, run[i], slot))
             return SW_NONE;
     return found;
 }
@@ -262,10 +273,20 @@ static void offer_result(Writer *writer, uint32_t at, uint32_t id) {
         add_fold(writer, at, origin->place, load, spill);
 }
 
+static bool has_operand_in_memory(const Writer *writer, const SwInst *inst) {
+    for (uint32_t i = 0; i < (uint32_t)inst->def_count + inst->use_count; i++)
+        if (is_in_memory(writer, inst->first_operand + i))
+            return true;
+    return false;
+}
+
+/* What the allocation has in memory must be the one operand that is folded. */
 static void offer_folds(Writer *writer, uint32_t at) {
     SwAction action = writer->run.at[at];
     const SwInst *inst = &writer->fn->insts[action.from];
+    bool is_decided = action.kind == SW_ACTION_INST && has_operand_in_memory(writer, inst);
     if (action.kind == SW_ACTION_REPEAT ||
+        (action.kind == SW_ACTION_INST && writer->is_repeated[action.from]) ||
         (inst->def_count && writer->import->operands[inst->first_operand].keeps_rest) ||
         (writer->code->insts[origin_of(writer, action)].traits & (SW_PROBE_RETURN | SW_PROBE_ASM)))
         return;
@@ -273,6 +294,7 @@ static void offer_folds(Writer *writer, uint32_t at) {
         uint32_t id = inst->first_operand + i;
         uint32_t place = place_of(writer, action, id);
         if (place == SW_NO_PLACE || writer->fn->operands[id].reg != SW_NO_REG ||
+            (is_decided && !is_in_memory(writer, id)) ||
             sw_is_in_tuple(writer->machine, writer->code, &operands_of(writer, action)[place]))
             continue;
         uint32_t load =
@@ -332,9 +354,60 @@ static void write_run(Writer *writer, uint32_t block) {
     writer->run.count = 0;
 }
 
+/* One of the operand's class that the instruction does not name. It may be live. */
+static SwReg passing_root(const Writer *writer, SwAction action, uint32_t id) {
+    const SwInst *inst = &writer->fn->insts[action.from];
+    SwRegSet free =
+        sw_operand_roots(writer->machine, writer->code,
+                         &operands_of(writer, action)[writer->import->operands[id].place]) &
+        sw_llvm_regs(writer->import, (SwRegLimit){0});
+    for (uint32_t i = 0; i < (uint32_t)inst->def_count + inst->use_count; i++)
+        if (!is_in_memory(writer, inst->first_operand + i))
+            free &= ~sw_reg_bit(writer->regs[inst->first_operand + i]);
+    return sw_first_reg(free & ~inst->clobbers ? free & ~inst->clobbers : free);
+}
+
+/* An operand in memory is written as a load before and a spill after, which the fold takes in. */
+static void append_folded(Writer *writer, SwAction action) {
+    const SwInst *inst = &writer->fn->insts[action.from];
+    SwAction load = {.to = SW_NONE};
+    SwAction spill = {.to = SW_NONE};
+    SwReg root = SW_NO_REG;
+    for (uint32_t i = 0; i < (uint32_t)inst->def_count + inst->use_count; i++) {
+        uint32_t id = inst->first_operand + i;
+        if (!is_in_memory(writer, id))
+            continue;
+        SwLoc place = writer->demand.places[id];
+        root = writer->regs[id] = root == SW_NO_REG ? passing_root(writer, action, id) : root;
+        uint8_t bytes = (uint8_t)sw_llvm_view(writer->machine, sw_reg_class(root),
+                                              writer->import->operands[id].bytes)
+                            ->bytes;
+        writer->demand.bytes_after[id] = i < inst->def_count ? bytes : 0;
+        if (i < inst->def_count)
+            spill = (SwAction){SW_ACTION_MOVE, bytes, true, place, root, NULL};
+        else if (place == sw_pool_place(&writer->demand))
+            load = (SwAction){SW_ACTION_REPEAT,
+                              bytes,
+                              false,
+                              root,
+                              writer->definition[writer->fn->operands[id].var],
+                              NULL};
+        else
+            load = (SwAction){SW_ACTION_MOVE, bytes, false, root, place, NULL};
+    }
+    const SwAction parts[] = {load, action, spill};
+    for (size_t i = 0; i < SW_COUNT(parts); i++)
+        if (parts[i].to != SW_NONE)
+            SW_PUSH(writer->scratch, writer->run, parts[i]);
+}
+
 static void append(Writer *writer, SwActions actions) {
-    for (uint32_t i = 0; i < actions.count; i++)
-        SW_PUSH(writer->scratch, writer->run, actions.at[i]);
+    for (uint32_t i = 0; i < actions.count; i++) {
+        if (actions.at[i].kind == SW_ACTION_INST)
+            append_folded(writer, actions.at[i]);
+        else
+            SW_PUSH(writer->scratch, writer->run, actions.at[i]);
+    }
 }
 
 static bool is_only_way_in(const Writer *writer, uint32_t edge) {
@@ -357,6 +430,12 @@ static void append_block(Writer *writer, uint32_t number) {
         append(writer, writer->demand.edges[block->first_edge]);
 }
 
+/* One of LLVM's instructions that has sources, and is only repeated. */
+static bool is_deleted(const Writer *writer, uint32_t origin) {
+    uint32_t at = writer->import->positions[origin];
+    return writer->import->origins[at] == origin && writer->deleted[at];
+}
+
 static void write_block(Writer *writer, uint32_t number) {
     const SwLlvmBlock *block = &writer->import->blocks[number];
     const SwProbeBlock *own = &writer->code->blocks[number];
@@ -364,7 +443,8 @@ static void write_block(Writer *writer, uint32_t number) {
         add_step(writer, SW_PLAN_THROW, number, block->thrower, block->label);
     for (uint32_t at = own->first_inst; at < own->first_inst + own->inst_count; at++)
         if (sw_narrow_kind(writer->machine, writer->code, &writer->code->insts[at]) >
-            SW_NARROW_NOTHING)
+                SW_NARROW_NOTHING ||
+            is_deleted(writer, at))
             add_step(writer, SW_PLAN_DELETE, at, 0, 0);
     writer->terminator = block->terminator;
     for (uint32_t part = block->head; part <= block->tail; part++)
@@ -395,8 +475,24 @@ static void write_edges(Writer *writer) {
     }
 }
 
+static void survey(Writer *writer, const SwWideAllocation *wide) {
+    const SwFunction *fn = writer->fn;
+    writer->regs = SW_NEW(writer->scratch, SwReg, fn->operand_count);
+    writer->definition = SW_NEW(writer->scratch, uint32_t, fn->var_count);
+    writer->is_repeated = SW_NEW(writer->scratch, bool, fn->inst_count);
+    for (uint32_t id = 0; id < fn->operand_count; id++)
+        writer->regs[id] =
+            (SwReg)(sw_is_slot(writer->demand.places[id]) ? SW_NO_REG : writer->demand.places[id]);
+    for (uint32_t at = 0; at < fn->inst_count; at++)
+        if (fn->insts[at].def_count)
+            writer->definition[sw_defs(fn, &fn->insts[at])->var] = at;
+    for (uint32_t i = 0; i < wide->edit_count; i++)
+        if (wide->edits[i].kind == SW_EDIT_REMAT)
+            writer->is_repeated[wide->edits[i].from] = true;
+}
+
 SwPlanSteps sw_llvm_write_back(SwArena *arena, const SwLlvmImport *import, uint32_t number,
-                               const SwAllocation *allocation) {
+                               const SwProblem *problem, const SwAllocation *allocation) {
     SW_SCRATCH(scratch, arena);
     const SwProbeSnapshot *head = import->code.head;
     Writer writer = {.arena = arena,
@@ -405,9 +501,10 @@ SwPlanSteps sw_llvm_write_back(SwArena *arena, const SwLlvmImport *import, uint3
                      .machine = import->machine,
                      .code = &import->code,
                      .fn = import->function,
-                     .regs = allocation->regs,
-                     .demand = sw_llvm_demand(scratch, import, allocation),
+                     .deleted = allocation->deleted,
+                     .demand = sw_llvm_demand(scratch, import, problem, allocation),
                      .preds = sw_preds(scratch, import->function)};
+    survey(&writer, sw_wide_form(scratch, writer.fn, allocation));
     writer.slot_ids = sw_new_ids(scratch, writer.demand.slot_count);
     add_step(&writer, SW_PLAN_FUNCTION, number, head->block_count, head->inst_count);
     for (uint32_t block = 0; block < head->block_count; block++)

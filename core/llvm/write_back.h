@@ -8,9 +8,10 @@
 
 typedef SW_VEC(SwPlanStep) SwPlanSteps;
 
-/* `number` is the function's place in the dump. The allocation has passed the checker, and is not
- * wide. */
+/* `number` is the function's place in the dump. The allocation has passed the checker. If it is
+ * wide, it has only whole registers and slots, and may fold and repeat as oracles/bound/liberties.h
+ * says. */
 SwPlanSteps sw_llvm_write_back(SwArena *arena, const SwLlvmImport *import, uint32_t number,
-                               const SwAllocation *allocation);
+                               const SwProblem *problem, const SwAllocation *allocation);
 
 #endif

@@ -122,12 +122,14 @@ static bool allocate_function(FileCheck *check, uint32_t symbol, const SwHooks *
     SwProblem problem = sw_input_problem(check->scratch, input, symbol, check->settings);
     bool needs_code = check->native_seconds > 0;
     if (!(needs_code ? sw_allocate_judged : sw_allocate_any)(
-            check->scratch, check->row.allocator, &problem, hooks, &judged, &check->error))
+            check->scratch, check->row.allocator, &problem, hooks, &judged, &check->error) ||
+        !sw_perfect_for_llvm(check->scratch, check->row.allocator, &problem, &judged,
+                             &check->error))
         return false;
     sw_add_to_totals(&check->row.totals, &problem, &judged);
     check->allocated->symbols[symbol].function = judged.allocated;
     if (check->has_trial)
-        sw_llvm_build_take(&check->build, symbol, &judged);
+        sw_llvm_build_take(&check->build, symbol, &problem, &judged);
     check->lacks_code |= !judged.allocated;
     return true;
 }

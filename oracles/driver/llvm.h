@@ -67,10 +67,20 @@ bool sw_judge_llvm_function(SwArena *arena, const SwInput *input, uint32_t symbo
 bool sw_price_llvm_allocator(SwArena *arena, const SwAllocator *allocator, const SwProblem *problem,
                              SwEvaluation *result);
 
-/* For a function of LLVM's, a problem whose bound holds for such code too (see relax.h). Fails if
- * the program was loaded with SW_NEED_NONE. */
-bool sw_relax_for_llvm(SwArena *arena, const SwProblem *problem, SwProblem *relaxed,
-                       const uint32_t **order);
+/* For a function of LLVM's, a problem whose bound holds for such code too (see relax.h). Returns
+ * its liberties; or NULL if the program was loaded with SW_NEED_NONE, and not for `optimal`. */
+const SwLiberty *sw_relax_for_llvm(SwArena *arena, const SwProblem *problem, SwProblem *relaxed);
+
+/* Solves for an allocation that folds and repeats as LLVM's may. `bound` has one only if its spill
+ * cost is below `known`, which may be NULL. Its lower end says nothing of LLVM's allocators. */
+bool sw_take_llvm_liberties(SwArena *arena, const SwProblem *problem, SwBoundSettings settings,
+                            const SwCost *known, SwBound *bound, SwError *error);
+
+/* For `optimal` on x86-64 and AArch64, replaces the allocation and the cost by those of a cheaper
+ * one of that kind, if any. `allocated` stays, so the result serves only LLVM's build and totals.
+ */
+bool sw_perfect_for_llvm(SwArena *arena, const SwAllocator *allocator, const SwProblem *problem,
+                         SwEvaluation *judged, SwError *error);
 
 /* Puts the run's name, with that line, before the message. */
 void sw_blame_run(const SwLlvmRun *run, SwError *error);

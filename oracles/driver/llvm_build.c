@@ -29,10 +29,12 @@ static void give_up(SwLlvmBuild *build, uint32_t symbol, const char *cause) {
     build->plans[symbol].count = 0;
 }
 
-void sw_llvm_build_take(SwLlvmBuild *build, uint32_t symbol, const SwEvaluation *judged) {
+void sw_llvm_build_take(SwLlvmBuild *build, uint32_t symbol, const SwProblem *problem,
+                        const SwEvaluation *judged) {
     if (judged->allocated)
-        build->plans[symbol] = sw_llvm_write_back(
-            build->arena, &build->program->mir->imports[symbol], symbol, judged->allocation);
+        build->plans[symbol] =
+            sw_llvm_write_back(build->arena, &build->program->mir->imports[symbol], symbol, problem,
+                               judged->allocation);
     else
         give_up(build, symbol, "it is not one of whole registers");
 }
@@ -47,8 +49,9 @@ bool sw_llvm_build_allocate(SwLlvmBuild *build, const SwInput *input, const SwAl
         SW_SCRATCH(scratch, build->arena);
         SwProblem problem = sw_input_problem(scratch, input, symbol, settings);
         SwEvaluation judged;
-        if (sw_allocate_any(scratch, allocator, &problem, &settings->hooks, &judged, error))
-            sw_llvm_build_take(build, symbol, &judged);
+        if (sw_allocate_any(scratch, allocator, &problem, &settings->hooks, &judged, error) &&
+            sw_perfect_for_llvm(scratch, allocator, &problem, &judged, error))
+            sw_llvm_build_take(build, symbol, &problem, &judged);
         else if (error->status == SW_FINDING)
             return false;
         else

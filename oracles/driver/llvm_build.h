@@ -26,7 +26,8 @@ SwLlvmBuild sw_llvm_build_by(SwArena *arena, const SwLlvmDriver *driver, SwLlvmI
 SwLlvmBuild sw_llvm_build_for(SwArena *arena, const SwProgram *program);
 
 /* `judged` has passed the checker. */
-void sw_llvm_build_take(SwLlvmBuild *build, uint32_t symbol, const SwEvaluation *judged);
+void sw_llvm_build_take(SwLlvmBuild *build, uint32_t symbol, const SwProblem *problem,
+                        const SwEvaluation *judged);
 void sw_llvm_build_leave(SwLlvmBuild *build, const SwError *why);
 
 /* Does that for every function, by running the allocator. Fails on a finding. */

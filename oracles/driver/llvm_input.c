@@ -28,6 +28,14 @@ static bool names_an_allocator(SwArena *arena, const SwSettings *settings, bool 
     return false;
 }
 
+/* The bound needs them, and so does the solver's allocation. */
+static bool needs_every_fold(SwArena *arena, const SwSettings *settings) {
+    for (const char **name = allocator_names(arena, settings); *name; name++)
+        if (!g_ascii_strcasecmp(*name, sw_optimal.name))
+            return true;
+    return settings->need != SW_NEED_NONE;
+}
+
 static const SwMirText *read_mir(SwArena *arena, const char *path, SwError *error) {
     SwStream file = {0};
     file.bytes = sw_file_read(arena, path, &file.length, error);
@@ -142,7 +150,7 @@ static bool begin(LlvmLoad *load, const char *path, const char *triple) {
                          triple);
     if (!sw_llvm_driver(load->arena, triple, load->settings, &load->driver, load->error))
         return false;
-    load->driver.every_fold = load->settings->need != SW_NEED_NONE;
+    load->driver.every_fold = needs_every_fold(load->arena, load->settings);
     return sw_llvm_read(load->arena, path, &load->driver, load->settings, &load->input,
                         load->error);
 }
@@ -290,11 +298,12 @@ SwProgram *sw_load_llvm(SwArena *arena, const char *path, const SwSettings *sett
 
 SwProgram *sw_import_for_llvm(SwArena *arena, const SwLlvmDriver *driver, SwLlvmInput module,
                               const SwSettings *settings, SwError *error) {
-    const LlvmLoad load = {arena, settings, *driver, module, SW_NEW(arena, struct SwMirOrigin, 1),
-                           error};
+    LlvmLoad load = {arena, settings, *driver, module, SW_NEW(arena, struct SwMirOrigin, 1), error};
     SwLlvmRun source;
-    return sw_llvm_prepare(arena, driver, module, &source, error) ? import_program(&load, &source)
-                                                                  : NULL;
+    load.driver.every_fold = needs_every_fold(arena, settings);
+    return sw_llvm_prepare(arena, &load.driver, module, &source, error)
+               ? import_program(&load, &source)
+               : NULL;
 }
 
 SwProgram *sw_load_llvm_pair(SwArena *arena, const char *before, const char *after,

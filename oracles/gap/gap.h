@@ -15,7 +15,7 @@ typedef struct {
     double save_cost, weighted_loads, weighted_stores;
     SwInterval bound; /* for the order of instructions that it chose */
     bool reordered;
-    bool is_priced;         /* one of LLVM's, with a cost and no code */
+    bool is_priced;         /* on LLVM's code, with a cost and no SwFunction */
     SwAvoidables avoidable; /* from sw_find_causes */
     double extra_moves;     /* the cost of its moves, less that of the cheapest known */
     /* Its code, and the cheapest known in its order. A survey keeps neither. */

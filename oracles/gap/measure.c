@@ -11,7 +11,7 @@
 typedef struct {
     const SwAllocator *allocator;
     SwEvaluation judged;   /* with no function if the allocator failed */
-    bool is_priced;        /* or if it is LLVM's, and has only a cost */
+    bool is_priced;        /* or if it folds or repeats as LLVM does, and has only a cost */
     const uint32_t *order; /* NULL for the order as written; equal orders are one array */
     const SwOptimum *optimum;
 } Entry;
@@ -89,9 +89,11 @@ static void run_solver(Measure *measure, Entry *entry) {
             entry->optimum = other->optimum;
         }
     }
-    entry->judged = entry->optimum->best;
+    entry->is_priced = entry->optimum->takes_liberties;
+    entry->judged = entry->is_priced ? (SwEvaluation){.cost = entry->optimum->liberal_cost}
+                                     : entry->optimum->best;
     entry->judged.seconds = entry->optimum->interval.seconds;
-    if (!entry->judged.allocated)
+    if (!entry->judged.allocated && !entry->is_priced)
         run_allocator(measure, entry);
 }
 

@@ -50,7 +50,7 @@ static bool find_as_imported(SwArena *arena, const SwProblem *problem, SwBoundSe
                            .why = bound.why,
                            .variables = bound.variables,
                            .constraints = bound.constraints};
-    *optimum = (SwOptimum){interval, bound.lower, best};
+    *optimum = (SwOptimum){interval, bound.lower, .best = best};
     return is_bounded;
 }
 
@@ -64,22 +64,43 @@ static bool bound_llvms_code(SwArena *arena, const SwProblem *problem, SwBoundSe
     settings.has_upper = cheapest != NULL;
     settings.upper = cheapest ? cheapest->spill_cost : 0;
     *bound = (SwBound){.why = "LLVM was not asked for its folds"};
-    return !sw_relax_for_llvm(arena, problem, &relaxed, &settings.order) ||
-           sw_bound(arena, &relaxed, &settings, bound, error);
+    settings.liberties = sw_relax_for_llvm(arena, problem, &relaxed);
+    return !settings.liberties || sw_bound(arena, &relaxed, &settings, bound, error);
 }
 
-static const SwCost *cheaper(SwObjective objective, const SwEvaluation *own, const SwCost *priced) {
-    return own->allocated && (!priced || !sw_is_cheaper(objective, priced, &own->cost)) ? &own->cost
-                                                                                        : priced;
+/* NULL if no allocation of ours is known. */
+static const SwCost *own_cost(const SwOptimum *optimum) {
+    if (optimum->takes_liberties)
+        return &optimum->liberal_cost;
+    return optimum->best.allocated ? &optimum->best.cost : NULL;
+}
+
+static const SwCost *cheaper(SwObjective objective, const SwCost *own, const SwCost *priced) {
+    return own && (!priced || !sw_is_cheaper(objective, priced, own)) ? own : priced;
+}
+
+static bool is_met(SwObjective objective, const SwBound *bound, const SwCost *cost) {
+    return cost && sw_objective_cost(objective, cost) <= bound->lower;
+}
+
+static bool take_liberties(SwArena *arena, const SwProblem *problem, SwBoundSettings settings,
+                           SwOptimum *optimum, SwError *error) {
+    SwBound liberal;
+    if (!sw_take_llvm_liberties(arena, problem, settings, own_cost(optimum), &liberal, error))
+        return false;
+    optimum->takes_liberties = liberal.allocation != NULL;
+    optimum->liberal_cost = liberal.cost;
+    optimum->interval.seconds += liberal.seconds;
+    if (liberal.variables)
+        optimum->interval.why = liberal.why;
+    return true;
 }
 
 static bool meet(const SwProblem *problem, SwObjective objective, const SwBound *bound,
                  const SwCost *best, SwOptimum *optimum, SwError *error) {
     uint64_t upper = best ? sw_objective_cost(objective, best) : 0;
     bool is_optimal = best && upper == bound->lower;
-    const char *why = optimum->interval.optimal
-                          ? "the bound allows folds and repeats that no allocation found has"
-                          : optimum->interval.why;
+    const char *why = bound->why && !bound->is_closed ? bound->why : optimum->interval.why;
     optimum->lower = bound->lower;
     optimum->interval =
         (SwInterval){.lower = sw_cost_value(problem, bound->lower),
@@ -94,7 +115,7 @@ static bool meet(const SwProblem *problem, SwObjective objective, const SwBound 
                                                          : SW_BOUND_SOLVER_OPTIMAL,
                      .why = is_optimal ? NULL
                             : why      ? why
-                                       : bound->why,
+                                       : "the bound allows more than any allocation found does",
                      .variables = bound->variables,
                      .constraints = bound->constraints};
     return !best || bound->lower <= upper ||
@@ -103,28 +124,34 @@ static bool meet(const SwProblem *problem, SwObjective objective, const SwBound 
                       problem->function->name);
 }
 
-/* The bound comes first, with half of the time. The imported function is solved for an allocation
- * only if none of ours meets it. */
+/* The bound comes first, with half of the time. The imported function is then solved for an
+ * allocation, if none of ours meets it; and then with liberties, if none at all does. */
 bool sw_find_optimum_beside(SwArena *arena, const SwProblem *problem, SwBoundSettings settings,
                             const SwEvaluation *known, const SwCost *priced, SwOptimum *optimum,
                             SwError *error) {
     const SwProgram *program = problem->function->program;
+    const SwObjective objective = settings.objective;
     if (!program->mir || (program->target == &sw_riscv64 && !priced))
         return find_as_imported(arena, problem, settings, known, optimum, error);
     *optimum = (SwOptimum){.best = known ? *known : (SwEvaluation){0}};
-    const SwCost *best = cheaper(settings.objective, &optimum->best, priced);
     double seconds = settings.seconds;
     SwBound bound;
     settings.seconds /= 2;
-    bool is_bounded = bound_llvms_code(arena, problem, settings, best, &bound, error);
+    bool is_bounded = bound_llvms_code(
+        arena, problem, settings, cheaper(objective, own_cost(optimum), priced), &bound, error);
     if (!is_bounded)
         bound = (SwBound){.why = "failed"};
-    settings.seconds = SW_MAX(settings.seconds, seconds - bound.seconds);
-    if (is_bounded && (!known || settings.fewest_moves ||
-                       bound.lower < sw_objective_cost(settings.objective, &known->cost)))
+    seconds = SW_MAX(settings.seconds, seconds - bound.seconds);
+    settings.seconds = seconds / 2;
+    if (is_bounded && (settings.fewest_moves || !is_met(objective, &bound, own_cost(optimum))))
         is_bounded = find_as_imported(arena, problem, settings, known, optimum, error);
-    best = cheaper(settings.objective, &optimum->best, priced);
-    return meet(problem, settings.objective, &bound, best, optimum, error) && is_bounded;
+    settings.seconds = SW_MAX(settings.seconds, seconds - optimum->interval.seconds);
+    if (is_bounded && !is_met(objective, &bound, own_cost(optimum)) &&
+        (settings.fewest_moves || !is_met(objective, &bound, priced)))
+        is_bounded = take_liberties(arena, problem, settings, optimum, error);
+    return meet(problem, objective, &bound, cheaper(objective, own_cost(optimum), priced), optimum,
+                error) &&
+           is_bounded;
 }
 
 bool sw_find_optimum(SwArena *arena, const SwProblem *problem, SwBoundSettings settings,

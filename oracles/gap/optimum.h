@@ -27,6 +27,9 @@ typedef struct {
     SwInterval interval;
     uint64_t lower;    /* in sw_cost's units */
     SwEvaluation best; /* the cheapest checked allocation in the order that was bounded, if any */
+    /* For LLVM's code, a cheaper one still, which folds or repeats and so has only a cost. */
+    bool takes_liberties;
+    SwCost liberal_cost;
 } SwOptimum;
 
 /* The order of the source's instructions in `allocated`, as SwAllocation's; NULL if unchanged. */

@@ -4,11 +4,11 @@
 #ifndef SW_ORACLES_LLVM_RELAX_H
 #define SW_ORACLES_LLVM_RELAX_H
 
-#include "core/llvm/narrow.h"
+#include "oracles/llvm/liberties.h"
 
-/* `problem` is that of the import's function, and `stage` lists every fold of its code. An
- * order of its instructions, which may be NULL, is replaced by that of the result's. */
+/* `problem` is that of the import's function. The possible liberties become those of the result,
+ * which has the same instructions and operands. */
 SwProblem sw_llvm_relax(SwArena *arena, const SwProblem *problem, const SwLlvmImport *import,
-                        const SwLlvmStage *stage, const uint32_t **order);
+                        SwLiberty *liberties);
 
 #endif

@@ -66,7 +66,6 @@ enum { INSTRUCTIONS, ACCESSES, TEXT, TIME, MEASURES };
 /* Cachegrind is some fifty times slower, and every round does the same work. */
 enum { COUNTED_SHARE = 100 };
 
-static gboolean profiles;
 static int pairs = 9;
 static const char *allocator_name = "split";
 
@@ -74,6 +73,7 @@ typedef struct {
     SwArena *arena;
     const struct Program *program;
     SwSettings settings;
+    bool is_profiled;
     SwInput input;
     const char *paths[BUILDS];
     double *saved; /* by symbol: the data accesses that the model says a call saves */
@@ -158,7 +158,7 @@ static void add_profile(const Job *job, const char *plain, const char *path) {
 /* The bitcode is kept from run to run. */
 static void load(Job *job) {
     const char *plain = path_of(job, ".bc");
-    const char *path = profiles ? path_of(job, ".profiled.bc") : plain;
+    const char *path = job->is_profiled ? path_of(job, ".profiled.bc") : plain;
     SwError error;
     if (!g_file_test(plain, G_FILE_TEST_EXISTS))
         make_bitcode(job, plain);
@@ -190,7 +190,7 @@ static void allocate(Job *job, const SwAllocator *allocator, uint32_t symbol, Sw
         !sw_judge_llvm_function(arena, &job->input, symbol, sw_llvm_run_of(program, "llvm-greedy"),
                                 &job->settings, &greedy, &error))
         bench_fail(job->input.path, &error);
-    sw_llvm_build_take(build, symbol, &ours);
+    sw_llvm_build_take(build, symbol, &problem, &ours);
     job->saved[symbol] =
         accesses(&greedy.problem, &greedy.evaluation.cost) - accesses(&problem, &ours.cost);
 }
@@ -271,9 +271,10 @@ static double predicted_saving(const Job *job) {
 
 /* In pairs, each in the other order from the last. The builds must print the same. */
 static void time_both(const Job *job, Result *result) {
-    const char *rounds = sw_format(job->arena, "%d", pairs ? job->program->rounds : 1);
+    int timed = job->is_profiled ? 0 : pairs;
+    const char *rounds = sw_format(job->arena, "%d", timed ? job->program->rounds : 1);
     SwSamples ratios = {0};
-    for (int pair = 0; pair < SW_MAX(pairs, 1); pair++) {
+    for (int pair = 0; pair < SW_MAX(timed, 1); pair++) {
         SwProcess runs[BUILDS];
         for (int turn = 0; turn < BUILDS; turn++)
             runs[(turn + pair) % BUILDS] = RUN(job->paths[(turn + pair) % BUILDS], rounds);
@@ -281,7 +282,7 @@ static void time_both(const Job *job, Result *result) {
         if (strcmp(runs[OURS].output.bytes, runs[GREEDY].output.bytes) != 0 &&
             !sw_finding(&error, "native-greedy", "the two builds print different things"))
             bench_fail(job->program->name, &error);
-        SW_PUSH(job->arena, ratios, pairs ? runs[OURS].seconds / runs[GREEDY].seconds : 1);
+        SW_PUSH(job->arena, ratios, timed ? runs[OURS].seconds / runs[GREEDY].seconds : 1);
         result->seconds = runs[GREEDY].seconds;
     }
     result->ratios[TIME] = sw_average(ratios).median;
@@ -289,9 +290,9 @@ static void time_both(const Job *job, Result *result) {
     result->most_time = ratios.at[ratios.count - 1 - ratios.count / 4];
 }
 
-static Result measure(const Options *options, const struct Program *program) {
+static Result measure(const Options *options, const struct Program *program, bool is_profiled) {
     SW_SCRATCH(arena, options->arena);
-    Job job = {arena, program, .settings = options->settings};
+    Job job = {arena, program, .settings = options->settings, .is_profiled = is_profiled};
     Result result = {.name = program->name};
     double counts[BUILDS][MEASURES] = {0};
     load(&job);
@@ -307,13 +308,32 @@ static Result measure(const Options *options, const struct Program *program) {
 
 /* ---- Reporting ---- */
 
-static void print_results(SwArena *arena, const Result *results, uint32_t count) {
+typedef struct {
+    Result at[SW_COUNT(PROGRAMS)];
+    uint32_t count;
+    bool is_profiled;
+} Results;
+
+static void add_summary(Table *table, SwSamples *ratios) {
+    table_add(table, "geometric mean\t");
+    for (int which = 0; which < MEASURES; which++)
+        table_add(table, which == TEXT ? "\t%.3f" : "%.3f",
+                  sw_average(ratios[which]).geometric_mean);
+    table_end_row(table);
+    table_add(table, "worst\t");
+    for (int which = 0; which < MEASURES; which++)
+        table_add(table, which == TEXT ? "\t%.3f" : "%.3f",
+                  ratios[which].at[ratios[which].count - 1]);
+    table_end_row(table);
+}
+
+static void print_results(SwArena *arena, const Results *results) {
     Table table = {arena, "lr", {0}};
     table_add(&table,
               "program\tfell back\tinstructions\taccesses\tpredicted\ttext\ttime\tquartiles\ts");
     table_end_row(&table);
     SwSamples ratios[MEASURES] = {0};
-    for (const Result *each = results; each < results + count; each++) {
+    for (const Result *each = results->at; each < results->at + results->count; each++) {
         table_add(&table, "%s\t%u of %u\t%.3f\t%.3f\t%.3f\t%.3f\t%.3f\t%.3f-%.3f\t%.1f", each->name,
                   each->fallbacks, each->functions, each->ratios[INSTRUCTIONS],
                   each->ratios[ACCESSES], each->predicted, each->ratios[TEXT], each->ratios[TIME],
@@ -322,55 +342,65 @@ static void print_results(SwArena *arena, const Result *results, uint32_t count)
         for (int which = 0; which < MEASURES; which++)
             SW_PUSH(arena, ratios[which], each->ratios[which]);
     }
-    table_add(&table, "geometric mean\t\t%.3f\t%.3f\t\t%.3f\t%.3f",
-              sw_average(ratios[INSTRUCTIONS]).geometric_mean,
-              sw_average(ratios[ACCESSES]).geometric_mean, sw_average(ratios[TEXT]).geometric_mean,
-              sw_average(ratios[TIME]).geometric_mean);
-    table_end_row(&table);
-    printf("%s over greedy, with %s frequencies. Times are the medians of %d pairs.\n",
-           allocator_name, profiles ? "profiled" : "estimated", pairs);
+    if (results->count)
+        add_summary(&table, ratios);
+    if (results->is_profiled)
+        printf("\n%s over greedy, both with a profile. These are not timed.\n", allocator_name);
+    else
+        printf("%s over greedy, with LLVM's estimated frequencies. Times are the medians of %d "
+               "pairs.\n",
+               allocator_name, pairs);
     table_print(&table);
+    fflush(stdout);
 }
 
-/* Savings from -10% to 30% span the plot. One beyond that is drawn at the rim, in another colour.
- */
+/* Savings from -10% to 30% span the plot. One beyond that is drawn at the rim. */
 static double place(double ratio) { return 60 + 10 * fmin(fmax(100 * (1 - ratio) + 10, 0), 40); }
 
-static void write_plot(SwArena *arena, const Result *results, uint32_t count) {
-    const char *path = profiles ? FOLDER "/profiled.svg" : FOLDER "/estimated.svg";
+static void plot_points(SwText *svg, const Results *results) {
+    const char *style = results->is_profiled ? "fill='#26a'" : "fill='none' stroke='#c60'";
+    int legend = results->is_profiled ? 56 : 74;
+    sw_text_printf(svg, "<circle cx='76' cy='%d' r='4' %s/><text x='86' y='%d'>%s</text>\n", legend,
+                   style, legend + 4,
+                   results->is_profiled ? "with a profile" : "estimated frequencies");
+    for (const Result *each = results->at; each < results->at + results->count; each++)
+        sw_text_printf(svg, "<circle cx='%.1f' cy='%.1f' r='4' %s><title>%s</title></circle>\n",
+                       place(each->predicted), 500 - place(each->ratios[ACCESSES]), style,
+                       each->name);
+}
+
+static void write_plot(SwArena *arena, const Results *estimated, const Results *profiled) {
+    const char *path = FOLDER "/savings.svg";
     SwText svg = sw_text_new(arena);
-    sw_text_printf(
-        &svg,
-        "<svg xmlns='http://www.w3.org/2000/svg' width='560' height='500' "
-        "font-family='sans-serif' font-size='11'>\n"
-        "<rect width='560' height='500' fill='white'/>\n"
-        "<path d='M60 440L460 40' stroke='#999' stroke-dasharray='4'/>\n"
-        "<g font-size='13' text-anchor='middle'>\n"
-        "<text x='260' y='22'>Data accesses saved over greedy, with %s frequencies</text>\n"
-        "<text x='260' y='480'>predicted</text>\n"
-        "<text transform='translate(18 240) rotate(-90)'>measured</text></g>\n",
-        profiles ? "profiled" : "estimated");
+    sw_text_put(&svg, "<svg xmlns='http://www.w3.org/2000/svg' width='500' height='500' "
+                      "font-family='sans-serif' font-size='11'>\n"
+                      "<rect width='500' height='500' fill='white'/>\n"
+                      "<path d='M60 440L460 40' stroke='#999' stroke-dasharray='4'/>\n"
+                      "<g font-size='13' text-anchor='middle'>\n"
+                      "<text x='260' y='22'>Data accesses saved over greedy</text>\n"
+                      "<text x='260' y='480'>predicted (beyond 30% is drawn at 30%)</text>\n"
+                      "<text transform='translate(18 240) rotate(-90)'>measured</text></g>\n");
     for (int percent = -10, at = 60; percent <= 30; percent += 10, at += 100)
         sw_text_printf(
             &svg,
             "<path d='M%d 40V440M60 %dH460' stroke='#ddd'/><text x='%d' y='458' "
             "text-anchor='middle'>%d%%</text><text x='54' y='%d' text-anchor='end'>%d%%</text>\n",
             at, 500 - at, at, percent, 504 - at, percent);
-    for (const Result *each = results; each < results + count; each++) {
-        double x = place(each->predicted);
-        double y = place(each->ratios[ACCESSES]);
-        bool is_beyond = fmax(fabs(x - 260), fabs(y - 260)) >= 200;
-        sw_text_printf(&svg,
-                       "<circle cx='%.1f' cy='%.1f' r='4' fill='%s'><title>%s</title></circle>\n",
-                       x, 500 - y, is_beyond ? "#c60" : "#26a", each->name);
-        if (fabs(x - y) > 25 || y > 220)
-            sw_text_printf(&svg, "<text x='%.1f' y='%.1f'>%s</text>\n", x + 7, 504 - y, each->name);
-    }
+    plot_points(&svg, estimated);
+    plot_points(&svg, profiled);
     sw_text_put(&svg, "</svg>\n");
     SwError error;
     if (!sw_file_write(path, svg.chars, svg.length, &error))
         bench_fail(path, &error);
     printf("The plot is %s.\n", path);
+}
+
+/* `names` ends with NULL, and is empty for all. */
+static void measure_all(const Options *options, const char *const *names, Results *results) {
+    for (const struct Program *each = PROGRAMS; each < PROGRAMS + SW_COUNT(PROGRAMS); each++)
+        if (!*names || g_strv_contains(names, each->name))
+            results->at[results->count++] = measure(options, each, results->is_profiled);
+    print_results(options->arena, results);
 }
 
 static Options prepare(void) {
@@ -391,7 +421,6 @@ static Options prepare(void) {
 
 int main(int argc, char **argv) {
     const GOptionEntry entries[] = {
-        {"profile", 0, 0, G_OPTION_ARG_NONE, &profiles, "Give both allocators a profile", NULL},
         {"pairs", 0, 0, G_OPTION_ARG_INT, &pairs, "Time this many pairs of runs (9)", "N"},
         {"allocator", 0, 0, G_OPTION_ARG_STRING, &allocator_name, "In place of split", "NAME"},
         {0}};
@@ -400,12 +429,10 @@ int main(int argc, char **argv) {
     if (!g_option_context_parse(context, &argc, &argv, NULL))
         return EXIT_REFUSED;
     const Options options = prepare();
-    Result results[SW_COUNT(PROGRAMS)];
-    uint32_t count = 0;
-    for (const struct Program *each = PROGRAMS; each < PROGRAMS + SW_COUNT(PROGRAMS); each++)
-        if (argc == 1 || g_strv_contains((const char *const *)argv + 1, each->name))
-            results[count++] = measure(&options, each);
-    print_results(options.arena, results, count);
-    write_plot(options.arena, results, count);
+    Results estimated = {0};
+    Results profiled = {.is_profiled = true};
+    measure_all(&options, (const char *const *)argv + 1, &estimated);
+    measure_all(&options, (const char *const *)argv + 1, &profiled);
+    write_plot(options.arena, &estimated, &profiled);
     return 0;
 }

@@ -34,6 +34,15 @@ static void measure(SwArena *arena, const SwInput *input, const SwSettings *sett
     }
 }
 
+/* Among the functions that cost at least a load in each call, as a cold one can have any ratio. */
+static double worst_ratio(SwFunctionGaps proved, const char *name) {
+    double worst = 1;
+    for (uint32_t i = 0; i < proved.count; i++)
+        if (proved.at[i].bound.upper * SW_WEIGHT_UNIT >= sw_default_weights.load)
+            worst = SW_MAX(worst, sw_gap_of(&proved.at[i], name)->cost / proved.at[i].bound.upper);
+    return worst;
+}
+
 static void add_real_code(Table *table, Options options) {
     SW_SCRATCH(arena, table->arena);
     options.arena = arena;
@@ -45,7 +54,11 @@ static void add_real_code(Table *table, Options options) {
     for (uint32_t i = 0; i < inputs.count; i++)
         measure(arena, &inputs.at[i], &options.settings, &all);
     for (uint32_t i = 0; i < all.count; i++)
-        if (all.at[i].bound.optimal && all.at[i].bound.upper > 0)
+        if (!all.at[i].bound.optimal)
+            fprintf(stderr, "%s: %s, of %u instructions, is from %.2f to %.2f: %s\n",
+                    options.settings.target, all.at[i].name, all.at[i].instructions,
+                    all.at[i].bound.lower, all.at[i].bound.upper, all.at[i].bound.why);
+        else if (all.at[i].bound.upper > 0)
             SW_PUSH(arena, proved, all.at[i]);
     SwBoundSums bounds = sw_sum_bounds(all);
     table_add(table, "%s\t%u\t%u\t%.1f%%\t%.1f%%", options.settings.target, all.count,
@@ -53,9 +66,10 @@ static void add_real_code(Table *table, Options options) {
               100 * (bounds.upper / bounds.lower - 1));
     for (const char *const *name = (const char *[]){"llvm-greedy", "split", NULL}; *name; name++) {
         SwGapSums sums = sw_sum_gaps(all, *name);
-        table_add(table, "%.1f%%\t%.1f%%\t%.1f%%", 100 * (sums.cost / sums.upper - 1),
+        table_add(table, "%.1f%%\t%.1f%%\t%.1f%%\t%.1f", 100 * (sums.cost / sums.upper - 1),
                   100 * ((sums.cost - sums.save_cost) / (sums.upper - sums.best_save_cost) - 1),
-                  100 * (sw_average_ratio(arena, proved, *name).geometric_mean - 1));
+                  100 * (sw_average_ratio(arena, proved, *name).geometric_mean - 1),
+                  worst_ratio(proved, *name));
     }
     table_end_row(table);
 }
@@ -64,11 +78,13 @@ typedef struct {
     uint32_t functions, spilling, met, written, fallbacks;
 } Search;
 
-static void write_back(SwArena *arena, const SwInput *input, const SwSettings *settings,
+static void write_back(SwArena *arena, const SwInput *input, SwSettings settings, const char *name,
                        Search *search) {
     SwLlvmBuild build = sw_llvm_build_for(arena, input->program);
     SwError error;
-    if (!sw_llvm_build_allocate(&build, input, sw_allocators[0], settings, &error))
+    settings.allocators = name;
+    const SwAllocator *allocator = sw_choose_allocator(arena, &settings, &error);
+    if (!allocator || !sw_llvm_build_allocate(&build, input, allocator, &settings, &error))
         bench_fail(input->path, &error);
     uint32_t refused = build.fallbacks.count;
     if (!sw_llvm_build_write(&build, sw_format(arena, "%s.o", input->path), false, &error))
@@ -98,7 +114,7 @@ static void try_module(SwArena *parent, const SwLlvmDriver *driver, const SwSett
         bench_fail(path, &error);
     if (sw_load_source(arena, path, settings, &input, &error) && input.functions.count) {
         measure(arena, &input, settings, &gaps);
-        write_back(arena, &input, settings, search);
+        write_back(arena, &input, *settings, seed % 3 ? "split" : "optimal", search);
     }
     for (const SwFunctionGap *gap = gaps.at; gap && gap < gaps.at + gaps.count; gap++) {
         search->functions++;
@@ -114,9 +130,9 @@ static void add_search(Table *table, SwSettings settings, uint32_t count) {
     SwLlvmDriver driver;
     SwError error;
     Search search = {0};
-    settings.allocators = "llvm-greedy,llvm-basic,split";
+    settings.allocators = "llvm-greedy,llvm-basic,llvm-pbqp,split";
     settings.writes_back = true;
-    settings.timeout = SW_MIN(settings.timeout, 1);
+    settings.timeout = SW_MIN(settings.timeout, 0.5);
     if (!sw_llvm_driver(table->arena, sw_llvm_triple(table->arena, settings.target), &settings,
                         &driver, &error))
         bench_fail(NULL, &error);
@@ -136,8 +152,9 @@ int main(int argc, char **argv) {
     options.settings.timeout = seconds > 0 ? seconds : 1;
     Table real = {options.arena, "lr", {0}};
     Table generated = {options.arena, "lr", {0}};
-    table_add(&real, "target\tfunctions\tspill\tproved\topen\tgreedy\tno saves\tmean\tsplit\tno "
-                     "saves\tmean");
+    table_add(&real,
+              "target\tfunctions\tspill\tproved\topen\tgreedy\tno saves\tmean\tworst\tsplit\tno "
+              "saves\tmean\tworst");
     table_end_row(&real);
     table_add(&generated, "target\tfunctions\tbound above 0\tand met\twritten back\tfell back");
     table_end_row(&generated);

@@ -40,6 +40,12 @@ Test(llvm_build, other_versions_take_an_allocation_too) {
                                    "aarch64", "--regs", "6", "--allocator", "split", AWKWARD));
 }
 
+Test(llvm_build, the_optimum_of_crowded_code_runs_as_greedys_does) {
+    assert_same_as_greedy(SPILLWAY_FAST("check", "--native", "--json", "--llvm", "22", "--target",
+                                        "x86_64", "--timeout", "1", "--allocator", "optimal",
+                                        "corpus/programs/enough.c"));
+}
+
 Test(llvm_build, exceptions_find_their_values) {
     for (size_t i = 0; i < SW_COUNT(TARGETS); i++)
         assert_same_as_greedy(SPILLWAY("check", "--native", "--json", "--llvm", "22", "--target",
@@ -92,6 +98,40 @@ Test(llvm_build, a_reload_is_folded_into_its_user) {
     Outcome greedy = SPILLWAY("cc", "--target", "x86_64", "--allocator", "llvm-greedy", "-O2", "-S",
                               source, "-o-");
     assert_contains(greedy.out, "%rbx");
+}
+
+static char *assembly_of(const char *allocator, const char *regs, const char *text) {
+    Outcome outcome = SPILLWAY("cc", "--llvm=22", "--target=x86_64", "--allocator", allocator,
+                               "--regs", regs, "-O2", "-S", test_file("a.c", text), "-o-");
+    assert_status(outcome, 0);
+    cr_assert_null(strstr(outcome.err, "fell back"), "%s", outcome.err);
+    return outcome.out;
+}
+
+static size_t count_of(const char *text, const char *part) {
+    g_auto(GStrv) pieces = g_strsplit(text, part, -1);
+    return g_strv_length(pieces) - 1;
+}
+
+Test(llvm_build, the_optimum_folds_and_repeats_in_real_code) {
+    char *folded = assembly_of("optimal", "2",
+                               "volatile long v;\n"
+                               "void f(void) { long a = v, b = v, c = v; v = b; v = c;\n"
+                               "    c -= a; v = c; v = b; }\n");
+    cr_assert_eq(count_of(folded, "(%rsp)"), 2, "%s", folded);
+    char *repeated = assembly_of("optimal", "all",
+                                 "void f(char *, char *);\n"
+                                 "void g(char *p) { f(p, p + 8); f(p + 8, p); f(p, 0); }\n");
+    cr_assert_eq(count_of(repeated, "leaq\t8("), 2, "%s", repeated);
+    cr_assert_eq(count_of(repeated, "Spill") + count_of(repeated, "pushq"), 1, "%s", repeated);
+}
+
+/* split avoids the registers of arguments, and so would take r8 and r9. */
+Test(llvm_build, registers_are_renamed_to_those_with_no_prefix) {
+    char *code = assembly_of("split", "all",
+                             "volatile int v;\nvoid f(int, int, int, int);\n"
+                             "int g(void) { v = v * v; f(1, 2, 3, 4); return 0; }\n");
+    cr_assert_not(g_regex_match_simple("%r\\d", code, 0, 0), "%s", code);
 }
 
 Test(llvm_build, a_function_that_does_not_fit_falls_back_and_is_counted) {

@@ -54,22 +54,48 @@ static json_t *bound_with(const char *regs, const char *text) {
                            "bound");
 }
 
-/* With rax and rcx alone, `imul` can take the third value from its slot. Without folds, another
- * would have to make room for it. */
+static void assert_optimum(json_t *bound, double cost) {
+    cr_assert_float_eq(number(bound, "lower"), cost, 1e-6, "%g", number(bound, "lower"));
+    cr_assert(json_is_true(json_object_get(bound, "optimal")), "%g", number(bound, "upper"));
+}
+
+/* With rax and rcx alone, `sub` can take the third value from its slot. Without folds, another
+ * would have to make room for it, and the cost would be 10. */
 Test(llvm_gap, a_folded_operand_takes_no_register) {
-    json_t *bound = bound_with("2", "volatile long v;\n"
-                                    "void f(void) { long a = v, b = v, c = v; v = b; v = c;\n"
-                                    "    c *= a; v = c; v = b; }\n");
-    cr_assert_eq(number(bound, "lower"), 5);
-    cr_assert_eq(number(bound, "upper"), 10);
-    cr_assert(json_is_false(json_object_get(bound, "optimal")));
+    assert_optimum(bound_with("2", "volatile long v;\n"
+                                   "void f(void) { long a = v, b = v, c = v; v = b; v = c;\n"
+                                   "    c -= a; v = c; v = b; }\n"),
+                   5);
 }
 
 /* `p + 8` can be made again from `p` after the call, for 0.2 in place of a second save. */
 Test(llvm_gap, a_value_may_be_made_again_from_a_register) {
-    json_t *bound = bound_with("all", "void f(char *, char *);\n"
-                                      "void g(char *p) { f(p, p + 8); f(p + 8, p); f(p, 0); }\n");
-    cr_assert_leq(number(bound, "lower"), 5.2);
-    cr_assert_geq(number(bound, "lower"), 5);
-    cr_assert(json_is_false(json_object_get(bound, "optimal")));
+    assert_optimum(bound_with("all", "void f(char *, char *);\n"
+                                     "void g(char *p) { f(p, p + 8); f(p + 8, p); f(p, 0); }\n"),
+                   5.2);
+}
+
+/* `p` is dead by the second call, so `p + 8` must be kept, like `n`. */
+Test(llvm_gap, a_value_is_not_made_again_from_a_dead_source) {
+    assert_optimum(bound_with("all", "void f(char *, long);\n"
+                                     "void g(char *p, long n) { *p = 0; f(p + 8, n);\n"
+                                     "    f(p + 8, n); }\n"),
+                   10);
+}
+
+/* The checker would let the two share rbx, as bl and bh, and no allocator here does so. */
+Test(llvm_gap, two_bytes_across_a_call_leave_an_interval) {
+    json_t *bound = bound_with("all", "volatile char v;\nvoid f(void);\n"
+                                      "void g(void) { char a = v, b = v; f(); v = a; v = b; }\n");
+    cr_assert_eq(number(bound, "lower"), 5);
+    cr_assert_eq(number(bound, "upper"), 10);
+}
+
+/* Greedy could use 31 registers, and so go below a bound for 15. */
+Test(llvm_gap, more_registers_than_are_modelled_are_refused) {
+    char *source = test_file("a.c", "long g(long a) { return a * a; }\n");
+    Outcome outcome =
+        SPILLWAY("gap", "--llvm=22", "--target=x86_64", "--cflags=-O2 -mapxf", source);
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "APX");
 }
