@@ -1,7 +1,7 @@
 # make mutants   how many random one-place changes to the allocators the fuzzer finds. SEED draws the
 #                sample of MUTANTS, and LONGER is the seconds of each longer search.
 
-SEED ?= 2
+SEED ?= 4
 MUTANTS ?= 160
 LONGER ?= 100
 

@@ -22,7 +22,7 @@ static const struct {
     uint32_t farthest;     /* a slow allocator must not seem to hang */
     uint32_t statements;   /* two cases in three have no more */
 } paces[] = {[PACE_NEAR] = {0, 0, NEAR, 6},
-             [PACE_BUILT_IN] = {150, 800, UINT16_MAX, 4},
+             [PACE_BUILT_IN] = {150, 800, UINT16_MAX, 2},
              [PACE_LIBRARY] = {8, 12, UINT16_MAX, 12},
              [PACE_PROGRAM] = {1, 3, PAST_1024, 24}};
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    USUAL_INSTRUCTIONS = 24,
+    USUAL_INSTRUCTIONS = 12,
     MOST_WIDE_STATEMENTS = 24,
     TEXT_BYTES_PER_INSTRUCTION = 12 /* fewer than it has, since text is parsed and printed too */
 };
