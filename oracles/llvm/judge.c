@@ -59,6 +59,26 @@ static bool is_right_from_allocator(SwArena *arena, const SwLlvmRun *run, const 
                                &(SwError){0});
 }
 
+/* The coalescer drops a copy of an undefined value into a part of a register, and only LLVM's live
+ * intervals remember that the part may be lost. */
+static bool may_hide_an_undefined_part(const SwLlvmDump *dump, const SwLlvmStage *stage) {
+    const SwLlvmCode *code = &stage->before;
+    for (uint32_t i = 0; stage->pass == SW_PROBE_COALESCER && i < code->head->inst_count; i++) {
+        const SwProbeInst *inst = &code->insts[i];
+        const SwProbeOperand *operands = sw_llvm_operands(code, inst);
+        if (inst->role == SW_PROBE_COPY && operands[inst->to].base == SW_PROBE_VIRTUAL &&
+            dump->parts.at[operands[inst->to].part]->name != SW_NONE &&
+            (operands[inst->from].flags & ~operands[inst->to].flags & SW_PROBE_UNDEF))
+            return true;
+    }
+    return false;
+}
+
+static bool has_lost_a_value(const SwError *error) {
+    return error->status == SW_FINDING &&
+           (!strcmp(error->rule, "value") || !strcmp(error->rule, "marks"));
+}
+
 static bool judge_stages(SwArena *arena, const SwLlvmRun *run, const SwLlvmFunction *fn,
                          SwLlvmVerdict *verdict, SwError *error) {
     error->status = SW_OK;
@@ -70,6 +90,9 @@ static bool judge_stages(SwArena *arena, const SwLlvmRun *run, const SwLlvmFunct
         if (sw_check_llvm_stage(arena, run->dump, stage, &culprit, &own) ||
             is_right_from_allocator(arena, run, fn, i))
             continue;
+        if (stage->pass == SW_PROBE_ALLOCATOR && has_lost_a_value(&own) &&
+            may_hide_an_undefined_part(run->dump, fn->stages.at))
+            sw_refuse(&own, 0, "a part of a register is lost, and may be one that was undefined");
         verdict->status[stage->pass] = SW_MAX(verdict->status[stage->pass], own.status);
         if (own.status > error->status) {
             *error = own;

@@ -148,6 +148,12 @@ Test(llvm_search, an_instruction_that_is_simplified_away_is_a_refusal) {
         "simplified and then removed");
 }
 
+Test(llvm_search, a_member_that_was_poison_is_a_refusal) {
+    expect_refusal(
+        SPILLWAY("check", "--llvm=22", "--allocator=llvm-greedy", (LLVM_DATA "poison_member.ll")),
+        "may be one that was undefined");
+}
+
 /* ---- Reports ---- */
 
 static uint32_t count_lines(const char *text) {
