@@ -14,8 +14,7 @@ static SwAllocation *allocate(const SwAllocator *self, SwArena *arena, const SwP
     SwAllocation *allocation = NULL;
     sw_survey_ways(&plan);
     if (sw_cut_segments(&plan, error)) {
-        if (1)
-            sw_part_constants(&plan);
+        sw_part_constants(&plan);
         sw_choose_spills(&plan);
         allocation = sw_assign_registers(&plan, sw_choose_hints(&plan), arena, error);
     }
