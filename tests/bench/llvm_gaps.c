@@ -2,7 +2,8 @@
  * modules for an allocation of LLVM's below the bound, or one of ours that cannot be written back.
  *
  *     llvm_gaps [SECONDS [MODULES [TARGET]]]     for each bound (10), or 0 to skip the real code;
- *                                                for each machine (500) */
+ *                                                for each machine (500); a machine, or `libraries`
+ */
 #include "core/host/file.h"
 #include "core/support/text.h"
 #include "fuzz/llvm/input.h"
@@ -34,42 +35,52 @@ static void measure(SwArena *arena, const SwInput *input, const SwSettings *sett
     }
 }
 
-/* Among the functions that cost at least a load in each call, as a cold one can have any ratio. */
-static double worst_ratio(SwFunctionGaps proved, const char *name) {
-    double worst = 1;
-    for (uint32_t i = 0; i < proved.count; i++)
-        if (proved.at[i].bound.upper * SW_WEIGHT_UNIT >= sw_default_weights.load)
-            worst = SW_MAX(worst, sw_gap_of(&proved.at[i], name)->cost / proved.at[i].bound.upper);
-    return worst;
+/* An allocator's cost over that of the best allocation found; 0 if either is 0. */
+static double ratio(SwFunctionGaps functions, const char *name, bool with_saves) {
+    SwGapSums sums = sw_sum_gaps(functions, name);
+    double best = sums.upper - (with_saves ? 0 : sums.best_save_cost);
+    return best > 1e-6 ? (sums.cost - (with_saves ? 0 : sums.save_cost)) / best : 0;
 }
 
-static void add_real_code(Table *table, Options options) {
+typedef SW_VEC(SwFunctionGaps) Programs;
+
+static void add_gap(Table *table, Programs programs, SwFunctionGaps all, const char *name,
+                    bool with_saves) {
+    SwSamples ratios = {0};
+    for (uint32_t i = 0; i < programs.count; i++)
+        if (ratio(programs.at[i], name, with_saves) > 1e-6)
+            SW_PUSH(table->arena, ratios, ratio(programs.at[i], name, with_saves));
+    double mean = sw_average(ratios).geometric_mean;
+    table_add(table, "%.1f%% (%.1f%%, %.0f%%)", 100 * (ratio(all, name, with_saves) - 1),
+              100 * (mean - 1), ratios.at ? 100 * (ratios.at[ratios.count - 1] - 1) : 0);
+}
+
+static void add_real_code(Table *table, Options options, const char *label, unsigned which) {
     SW_SCRATCH(arena, table->arena);
     options.arena = arena;
     options.settings.allocators = "llvm-greedy,split";
-    Inputs inputs = bench_inputs(
-        &options, BENCH_CORPUS | (options.settings.target == TARGETS[0] ? BENCH_LIBRARIES : 0));
+    Inputs inputs = bench_inputs(&options, which);
+    Programs programs = {0};
     SwFunctionGaps all = {0};
-    SwFunctionGaps proved = {0};
-    for (uint32_t i = 0; i < inputs.count; i++)
-        measure(arena, &inputs.at[i], &options.settings, &all);
-    for (uint32_t i = 0; i < all.count; i++)
-        if (!all.at[i].bound.optimal)
-            fprintf(stderr, "%s: %s, of %u instructions, is from %.2f to %.2f: %s\n",
-                    options.settings.target, all.at[i].name, all.at[i].instructions,
-                    all.at[i].bound.lower, all.at[i].bound.upper, all.at[i].bound.why);
-        else if (all.at[i].bound.upper > 0)
-            SW_PUSH(arena, proved, all.at[i]);
+    for (uint32_t i = 0; i < inputs.count; i++) {
+        SwFunctionGaps own = {0};
+        measure(arena, &inputs.at[i], &options.settings, &own);
+        SW_PUSH(arena, programs, own);
+        for (uint32_t k = 0; k < own.count; k++)
+            SW_PUSH(arena, all, own.at[k]);
+    }
+    for (const SwFunctionGap *gap = all.at; gap && gap < all.at + all.count; gap++)
+        if (!gap->bound.optimal)
+            fprintf(stderr, "%s: %s, of %u instructions, is from %.2f to %.2f: %s\n", label,
+                    gap->name, gap->instructions, gap->bound.lower, gap->bound.upper,
+                    gap->bound.why);
     SwBoundSums bounds = sw_sum_bounds(all);
-    table_add(table, "%s\t%u\t%u\t%.1f%%\t%.1f%%", options.settings.target, all.count,
-              bounds.spilling, 100.0 * proved.count / bounds.spilling,
+    table_add(table, "%s\t%u\t%u\t%u\t%.1f%%", label, all.count, bounds.spilling,
+              bounds.spilling - bounds.kinds[SW_BOUND_INTERVAL],
               100 * (bounds.upper / bounds.lower - 1));
     for (const char *const *name = (const char *[]){"llvm-greedy", "split", NULL}; *name; name++) {
-        SwGapSums sums = sw_sum_gaps(all, *name);
-        table_add(table, "%.1f%%\t%.1f%%\t%.1f%%\t%.1f", 100 * (sums.cost / sums.upper - 1),
-                  100 * ((sums.cost - sums.save_cost) / (sums.upper - sums.best_save_cost) - 1),
-                  100 * (sw_average_ratio(arena, proved, *name).geometric_mean - 1),
-                  worst_ratio(proved, *name));
+        add_gap(table, programs, all, *name, true);
+        add_gap(table, programs, all, *name, false);
     }
     table_end_row(table);
 }
@@ -152,9 +163,7 @@ int main(int argc, char **argv) {
     options.settings.timeout = seconds > 0 ? seconds : 1;
     Table real = {options.arena, "lr", {0}};
     Table generated = {options.arena, "lr", {0}};
-    table_add(&real,
-              "target\tfunctions\tspill\tproved\topen\tgreedy\tno saves\tmean\tworst\tsplit\tno "
-              "saves\tmean\tworst");
+    table_add(&real, "code\tfunctions\tspill\tproved\topen\tgreedy\tno saves\tsplit\tno saves");
     table_end_row(&real);
     table_add(&generated, "target\tfunctions\tbound above 0\tand met\twritten back\tfell back");
     table_end_row(&generated);
@@ -163,12 +172,15 @@ int main(int argc, char **argv) {
         if (argc > 3 && strcmp(argv[3], TARGETS[i]) != 0)
             continue;
         if (seconds > 0)
-            add_real_code(&real, options);
+            add_real_code(&real, options, TARGETS[i], BENCH_CORPUS);
         add_search(&generated, options.settings, count);
     }
-    puts("LLVM 22, on the corpus; for x86-64 the libraries too. Sums are above the best allocation "
-         "found, which is `open` above the bound. Means "
-         "are geometric, above the optimum where it is proved.");
+    options.settings.target = TARGETS[0];
+    if (seconds > 0 && (argc <= 3 || !strcmp(argv[3], "libraries")))
+        add_real_code(&real, options, "x86_64's libraries", BENCH_LIBRARIES);
+    puts("LLVM 22, on the corpus. Costs are above the best allocation found, which is `open` above "
+         "the "
+         "bound: the sum (the geometric mean over programs, the worst program).");
     table_print(&real);
     puts("\nGenerated modules. No allocation was below the bound.");
     table_print(&generated);
