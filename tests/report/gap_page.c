@@ -106,7 +106,7 @@ static void the_command_explains_the_same_allocation(void) {
 
 static void the_total_cost_has_its_needless_moves_marked(void) {
     OPEN_REPORT("--objective=total", "--allocator=briggs", "--sweep=none", "--function=find_root",
-                "corpus/programs/graph_search.c", "--regs=2");
+                "corpus/programs/graph_search.c");
     assert_contains(browser_run("return text('#tiles');"), "the least total cost");
     assert_contains(browser_run("return text('#by-cause');"), "a needless move");
     assert_contains(browser_run("return $$('#detail td.avoidable').map((cell) => cell.textContent);"),
