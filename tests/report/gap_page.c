@@ -109,8 +109,9 @@ static void the_total_cost_has_its_needless_moves_marked(void) {
                 "corpus/programs/graph_search.c");
     assert_contains(browser_run("return text('#tiles');"), "the least total cost");
     assert_contains(browser_run("return text('#by-cause');"), "a needless move");
-    assert_contains(browser_run("return $$('#detail td.avoidable').map((cell) => cell.textContent);"),
-                    "a needless move");
+    assert_contains(
+        browser_run("return $$('#detail td.avoidable').map((cell) => cell.textContent);"),
+        "a needless move");
 }
 
 Test(pages, the_gap_report) {
