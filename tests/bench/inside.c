@@ -5,14 +5,13 @@
 #include "oracles/driver/allocators.h"
 #include "oracles/driver/llvm_build.h"
 #include "oracles/gap/gap.h"
-#include "tests/bench/support/bench.h"
+#include "tests/bench/support/programs.h"
 
 #include <glob.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-#define SOURCES "build/bench/sources"
 #define FOLDER "build/bench/inside-llvm"
 #define OWN "tests/data/llvm/bench/workloads/"
 #define CORPUS(name) name, "corpus/programs/" name ".c"
@@ -86,16 +85,7 @@ typedef struct {
     uint32_t functions, fallbacks;
 } Result;
 
-static SwProcess run(SwArena *arena, const char *const *argv) {
-    SwProcess process;
-    SwError error;
-    if (!sw_process_run(arena, &(SwCommand){.argv = argv}, &process, &error) ||
-        (!sw_process_succeeded(&process) && !sw_refuse(&error, 0, "%s", process.errors.bytes)))
-        bench_fail(argv[0], &error);
-    return process;
-}
-
-#define RUN(...) run(job->arena, (const char *const[]){__VA_ARGS__, NULL})
+#define RUN(...) bench_run(job->arena, (const char *const[]){__VA_ARGS__, NULL})
 
 static const char *path_of(const Job *job, const char *ending) {
     return sw_format(job->arena, FOLDER "/%s%s", job->program->name, ending);
@@ -105,7 +95,7 @@ static const char *path_of(const Job *job, const char *ending) {
 
 static void add_word(SwArena *arena, const char *word, SwStrings *flags, SwStrings *files) {
     g_autoptr(GString) whole = g_string_new(word);
-    g_string_replace(whole, "@", SOURCES "/", 0);
+    g_string_replace(whole, "@", BENCH_SOURCES "/", 0);
     glob_t found;
     glob(whole->str, GLOB_NOCHECK, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
@@ -133,7 +123,7 @@ static void make_bitcode(const Job *job, const char *path) {
             bench_fail(files.at[i], &error);
     }
     SW_PUSH(job->arena, link, NULL);
-    run(job->arena, link.at);
+    bench_run(job->arena, link.at);
 }
 
 static void link_program(const Job *job, const char *object, const char *path, const char *flag) {
@@ -413,7 +403,7 @@ static Options prepare(void) {
     settings->need = SW_NEED_NONE;
     settings->writes_back = true;
     SW_PUSH(options.arena, settings->llc_flags, "-like-clang");
-    RUN("tests/bench/fetch-sources.sh", SOURCES);
+    bench_fetch_sources(options.arena);
     RUN("mkdir", "-p", FOLDER);
     RUN("clang-22", "-O2", "-c", (OWN "repeat.c"), "-o", (FOLDER "/repeat.o"));
     return options;

@@ -15,16 +15,7 @@ static const char SCRIPT[] =
     "try { null.x; } catch (e) { print(e.name); }"
     "print(fib(24), JSON.stringify({w: words, pi: Math.PI}), (1e21 / 7).toFixed(3));";
 
-static SwProcess run(SwArena *arena, const char *const *argv) {
-    SwProcess process;
-    SwError error;
-    if (!sw_process_run(arena, &(SwCommand){.argv = argv}, &process, &error) ||
-        (!sw_process_succeeded(&process) && !sw_refuse(&error, 0, "%s", process.errors.bytes)))
-        bench_fail(argv[0], &error);
-    return process;
-}
-
-#define RUN(...) run(arena, (const char *const[]){__VA_ARGS__, NULL})
+#define RUN(...) bench_run(arena, (const char *const[]){__VA_ARGS__, NULL})
 
 /* Returns what the program prints. */
 static const char *add_row(Table *table, const char *name, const char *compiler) {

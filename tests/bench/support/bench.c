@@ -1,5 +1,7 @@
 #include "tests/bench/support/bench.h"
 
+#include "core/support/error.h"
+
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +12,15 @@ Options bench_options(void) {
 }
 
 _Noreturn void bench_fail(const char *path, const SwError *error) { exit(cli_report(path, error)); }
+
+SwProcess bench_run(SwArena *arena, const char *const *argv) {
+    SwProcess process;
+    SwError error;
+    if (!sw_process_run(arena, &(SwCommand){.argv = argv}, &process, &error) ||
+        (!sw_process_succeeded(&process) && !sw_refuse(&error, 0, "%s", process.errors.bytes)))
+        bench_fail(argv[0], &error);
+    return process;
+}
 
 static void add_input(Inputs *inputs, const Options *options, const char *path) {
     SwInput input;

@@ -3,6 +3,7 @@
 #define SW_TESTS_BENCH_H
 
 #include "cli/report/table.h"
+#include "core/host/process.h"
 #include "oracles/driver/allocate.h"
 #include "oracles/interp/run.h"
 
@@ -26,6 +27,9 @@ void bench_add_executed(const Options *options, const SwInput *input, const SwAl
 /* A table of those sums, by heuristic and number of registers. */
 void bench_show_executed(const Options *options, const SwInput *inputs, uint32_t count,
                          const SwRunOptions *given);
+
+/* Runs a program that must succeed. */
+SwProcess bench_run(SwArena *arena, const char *const *argv);
 
 /* Reports the error and exits. */
 _Noreturn void bench_fail(const char *path, const SwError *error);

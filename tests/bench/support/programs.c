@@ -5,15 +5,8 @@
 
 #include <glob.h>
 
-#define SOURCES "build/bench/sources"
-
-static void fetch_sources(SwArena *arena) {
-    const char *const argv[] = {"tests/bench/fetch-sources.sh", SOURCES, NULL};
-    SwProcess process;
-    SwError error;
-    if (!sw_process_run(arena, &(SwCommand){.argv = argv}, &process, &error) ||
-        (!sw_process_succeeded(&process) && !sw_refuse(&error, 0, "%s", process.errors.bytes)))
-        bench_fail(argv[0], &error);
+void bench_fetch_sources(SwArena *arena) {
+    bench_run(arena, (const char *const[]){"tests/bench/fetch-sources.sh", BENCH_SOURCES, NULL});
 }
 
 static void add_files(SwArena *arena, const char *pattern, SwStrings *files) {
@@ -26,7 +19,7 @@ static void add_files(SwArena *arena, const char *pattern, SwStrings *files) {
 
 static Program read_program(SwArena *arena, const char *line) {
     g_autoptr(GString) text = g_string_new(line);
-    g_string_replace(text, "@", SOURCES "/", 0);
+    g_string_replace(text, "@", BENCH_SOURCES "/", 0);
     g_auto(GStrv) words = g_strsplit(text->str, " ", -1);
     Program program = {.set = sw_format(arena, "%s", words[0]),
                        .name = sw_format(arena, "%s", words[1])};
@@ -41,7 +34,7 @@ static Program read_program(SwArena *arena, const char *line) {
 
 Programs bench_programs(SwArena *arena) {
     const char *path = "tests/bench/programs.txt";
-    fetch_sources(arena);
+    bench_fetch_sources(arena);
     size_t length = 0;
     SwError error;
     const char *text = sw_file_read(arena, path, &length, &error);

@@ -11,7 +11,12 @@ typedef struct {
 
 typedef SW_VEC(Program) Programs;
 
-/* Fetches their sources, unless it has already. */
+#define BENCH_SOURCES "build/bench/sources"
+
+/* Fills that folder, unless it is full already. */
+void bench_fetch_sources(SwArena *arena);
+
+/* Fetches their sources too. */
 Programs bench_programs(SwArena *arena);
 
 #endif
