@@ -192,7 +192,7 @@ install: all
 	install -D -m 644 build/libspillway.a '$(ROOT)/lib/libspillway.a'
 	install -D -m 644 core/spillway.h '$(ROOT)/include/spillway.h'
 	install -D -m 644 docs/spillway.1 '$(ROOT)/share/man/man1/spillway.1'
-	for page in README.md $(wildcard docs/*.md docs/*.png proofs/*.md); do \
+	for page in README.md $(wildcard docs/*.md docs/*.png docs/*.svg proofs/*.md); do \
 	    install -D -m 644 $$page '$(ROOT)/share/doc/spillway/'$$page; done
 	ln -sfn ../examples '$(ROOT)/share/doc/spillway/docs/examples'
 	install -d '$(ROOT)/lib/pkgconfig'
