@@ -14,7 +14,6 @@ typedef struct {
     const SwLlvmImport *import;
     const SwFunction *fn;
     const SwAllocation *allocation;
-    const SwWideAllocation *wide;
     SwLists edits; /* by point */
     SwDemand demand;
     uint32_t width; /* of a state: a byte for each location, which says how much of it is read */
@@ -36,7 +35,7 @@ static void add_edits(Analysis *analysis, SwActions *run, SwPoint point) {
     SwList numbers = sw_list(&analysis->edits, point);
     SwLoc spare = sw_slot(analysis->demand.slot_count - 1);
     for (uint32_t i = 0; i < numbers.count; i++) {
-        const SwWideEdit *edit = &analysis->wide->edits[numbers.at[i]];
+        const SwWideEdit *edit = &analysis->demand.wide->edits[numbers.at[i]];
         if (edit->kind == SW_EDIT_REMAT) {
             add(analysis, run, SW_ACTION_REPEAT, edit->to, edit->from);
             const SwInst *inst = &analysis->fn->insts[edit->from];
@@ -87,7 +86,7 @@ static void list_block(Analysis *analysis, uint32_t number, bool throws) {
 }
 
 static void list_places(Analysis *analysis) {
-    const SwWideAllocation *wide = analysis->wide;
+    const SwWideAllocation *wide = analysis->demand.wide;
     SwLoc *places = SW_NEW(analysis->arena, SwLoc, analysis->fn->operand_count);
     SwLocation last = SW_SPILL_AREA;
     for (const SwWideEdit *edit = wide->edits; edit && edit < wide->edits + wide->edit_count;
@@ -105,8 +104,8 @@ static void list_places(Analysis *analysis) {
 static void list_actions(Analysis *analysis) {
     const SwFunction *fn = analysis->fn;
     SwPairs pairs = {0};
-    for (uint32_t i = 0; i < analysis->wide->edit_count; i++)
-        SW_PUSH(analysis->arena, pairs, (SwPair){analysis->wide->edits[i].point, i});
+    for (uint32_t i = 0; i < analysis->demand.wide->edit_count; i++)
+        SW_PUSH(analysis->arena, pairs, (SwPair){analysis->demand.wide->edits[i].point, i});
     analysis->edits = sw_group(analysis->arena, &pairs, sw_on_edge(fn, fn->edge_count));
     bool *throws = SW_NEW(analysis->arena, bool, fn->block_count);
     for (uint32_t i = 0; i < analysis->import->code.head->block_count; i++)
@@ -240,12 +239,9 @@ static void rename_registers(Analysis *analysis, const SwProblem *problem) {
 SwDemand sw_llvm_demand(SwArena *arena, const SwLlvmImport *import, const SwProblem *problem,
                         const SwAllocation *allocation) {
     const SwFunction *fn = import->function;
-    Analysis analysis = {arena,
-                         import,
-                         fn,
-                         allocation,
-                         sw_wide_form(arena, fn, allocation),
-                         .demand = {.blocks = SW_NEW(arena, SwActions, fn->block_count),
+    Analysis analysis = {arena, import, fn, allocation,
+                         .demand = {.wide = sw_wide_form(arena, fn, allocation),
+                                    .blocks = SW_NEW(arena, SwActions, fn->block_count),
                                     .edges = SW_NEW(arena, SwActions, fn->edge_count),
                                     .bytes_after = SW_NEW(arena, uint8_t, fn->operand_count)}};
     list_places(&analysis);

@@ -27,6 +27,7 @@ typedef SW_VEC(SwAction) SwActions;
 
 /* An action whose result nothing reads is left out. */
 typedef struct {
+    const SwWideAllocation *wide; /* the allocation, before any renaming */
     SwActions *blocks, *edges;
     /* By operand: how much of a result is read later, or of a source's register after the
      * instruction. */

@@ -1,7 +1,6 @@
 #include "core/llvm/write_back.h"
 
 #include "core/analysis/cfg.h"
-#include "core/ir/wide_allocation.h"
 #include "core/llvm/demand.h"
 #include "core/support/set.h"
 
@@ -475,7 +474,8 @@ static void write_edges(Writer *writer) {
     }
 }
 
-static void survey(Writer *writer, const SwWideAllocation *wide) {
+static void survey(Writer *writer) {
+    const SwWideAllocation *wide = writer->demand.wide;
     const SwFunction *fn = writer->fn;
     writer->regs = SW_NEW(writer->scratch, SwReg, fn->operand_count);
     writer->definition = SW_NEW(writer->scratch, uint32_t, fn->var_count);
@@ -504,7 +504,7 @@ SwPlanSteps sw_llvm_write_back(SwArena *arena, const SwLlvmImport *import, uint3
                      .deleted = allocation->deleted,
                      .demand = sw_llvm_demand(scratch, import, problem, allocation),
                      .preds = sw_preds(scratch, import->function)};
-    survey(&writer, sw_wide_form(scratch, writer.fn, allocation));
+    survey(&writer);
     writer.slot_ids = sw_new_ids(scratch, writer.demand.slot_count);
     add_step(&writer, SW_PLAN_FUNCTION, number, head->block_count, head->inst_count);
     for (uint32_t block = 0; block < head->block_count; block++)

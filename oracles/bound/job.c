@@ -76,5 +76,5 @@ bool sw_job_search(const SwBoundJob *job, SwSearch *search) {
         sw_search_by_z3(search);
     else
         sw_search_by_cbc(search);
-    return search->answer.lower >= search->answer.cost;
+    return sw_is_optimum(search->answer);
 }

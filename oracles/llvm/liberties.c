@@ -60,9 +60,9 @@ static bool can_repeat(const Survey *survey, uint32_t at) {
 
 /* ---- Folds ---- */
 
-/* How many forms have the operand in a slot, and how many read it from a constant. */
+/* How many forms fold the operand; and of those, how many to a slot and to a loaded constant. */
 typedef struct {
-    uint32_t slots, constants;
+    uint32_t all, slots, constants;
 } Folds;
 
 static Folds count_folds(const Survey *survey, uint32_t at, uint32_t id) {
@@ -74,6 +74,7 @@ static Folds count_folds(const Survey *survey, uint32_t at, uint32_t id) {
         const SwProbeForm *form = &survey->stage->forms[forms.at[i]];
         if (form->folded_use != place && form->folded_def != place)
             continue;
+        folds.all++;
         if (form->load == SW_NONE)
             folds.slots++;
         else
@@ -92,21 +93,11 @@ static bool is_hub(const SwLlvmImport *import, uint32_t at) {
     return import->positions[import->origins[at]] != at;
 }
 
-static bool has_form(const Survey *survey, uint32_t at, uint32_t id) {
-    uint32_t place = survey->import->operands[id].place;
-    SwList forms = sw_list(&survey->forms, survey->import->origins[at]);
-    for (uint32_t i = 0; i < forms.count; i++)
-        if (survey->stage->forms[forms.at[i]].folded_use == place ||
-            survey->stage->forms[forms.at[i]].folded_def == place)
-            return true;
-    return false;
-}
-
 /* A copy can always be a spill or a reload, and a hub stands for jumps of several kinds. */
 static SwLiberty might_fold(const Survey *survey, uint32_t at, uint32_t id) {
     bool might = sw_llvm_original(survey->import, at)->role == SW_PROBE_COPY ||
-                 is_hub(survey->import, at) || has_form(survey, at, id) ||
-                 (repeats_previous(survey->fn, at, id) && has_form(survey, at, id - 1));
+                 is_hub(survey->import, at) || count_folds(survey, at, id).all ||
+                 (repeats_previous(survey->fn, at, id) && count_folds(survey, at, id - 1).all);
     return might ? SW_MAY_FOLD : 0;
 }
 

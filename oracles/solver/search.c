@@ -42,6 +42,5 @@ double sw_search_seconds_left(const SwSearch *search) {
 }
 
 bool sw_search_is_over(const SwSearch *search) {
-    return search->stopped || search->answer.lower >= search->answer.cost ||
-           sw_search_seconds_left(search) <= 0;
+    return search->stopped || sw_is_optimum(search->answer) || sw_search_seconds_left(search) <= 0;
 }

@@ -12,6 +12,8 @@ typedef struct {
     int64_t cost;             /* INT64_MAX without a solution */
 } SwAnswer;
 
+static inline bool sw_is_optimum(SwAnswer answer) { return answer.lower >= answer.cost; }
+
 typedef struct {
     SwArena *arena;
     const SwLinear *linear; /* neither overflowed nor infeasible */

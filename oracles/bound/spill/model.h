@@ -114,6 +114,10 @@ static inline bool sw_is_counted(const SwModel *model, uint32_t value) {
     return sw_is_known(model->values, value, model->form == SW_MODEL_STRICT);
 }
 
+static inline bool sw_counts_in(const SwModel *model, uint32_t value, SwClass cls) {
+    return sw_is_counted(model, value) && model->values->list.at[value].cls == cls;
+}
+
 static inline bool sw_is_constant(const SwModel *model, uint32_t value) {
     return model->values->list.at[value].remat_def != SW_NONE;
 }

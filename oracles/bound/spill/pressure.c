@@ -82,8 +82,7 @@ static int32_t count_in_set(const PressureWalk *walk, SwRegSet regs) {
 }
 
 static bool is_in_class(const PressureWalk *walk, uint32_t value) {
-    return sw_is_counted(walk->model, value) &&
-           walk->model->values->list.at[value].cls == walk->cls;
+    return sw_counts_in(walk->model, value, walk->cls);
 }
 
 static void enter_seg(PressureWalk *walk, uint32_t value, uint32_t seg) {

@@ -102,16 +102,12 @@ static int32_t free_regs(const SwModel *model, SwClass cls) {
     return (int32_t)sw_reg_count(model->problem->regs & ~model->optional & sw_class_regs(cls));
 }
 
-static bool is_in_class(const SwModel *model, uint32_t value, SwClass cls) {
-    return sw_is_counted(model, value) && model->values->list.at[value].cls == cls;
-}
-
 /* The distinct sources that share the value's file. Returns how many. */
 static int32_t list_rivals(const SwModel *model, uint32_t value, uint32_t *rivals) {
     int32_t count = 0;
     for (uint32_t i = 0; i < SW_MOST_REPEAT_SOURCES; i++) {
         uint32_t source = model->recipes[value].sources[i];
-        bool is_new = is_in_class(model, source, model->values->list.at[value].cls);
+        bool is_new = sw_counts_in(model, source, model->values->list.at[value].cls);
         for (int32_t k = 0; k < count; k++)
             is_new &= rivals[k] != source;
         if (is_new)
@@ -131,8 +127,8 @@ static bool is_crowded(const SwModel *model, uint32_t edge, SwClass cls) {
     for (uint32_t link = values->first_link[edge]; link < values->first_link[edge + 1]; link++) {
         uint32_t from = values->links.at[link].from;
         uint32_t rivals[SW_MOST_REPEAT_SOURCES];
-        live += is_in_class(model, from, cls);
-        if (is_in_class(model, from, cls) && sw_has_recipe(model, from))
+        live += sw_counts_in(model, from, cls);
+        if (sw_counts_in(model, from, cls) && sw_has_recipe(model, from))
             most = SW_MAX(most, SW_MAX(list_rivals(model, from, rivals), 1));
     }
     return most && live - 1 + most > free_regs(model, cls);
@@ -187,14 +183,14 @@ static void constrain_crowd(SwModel *model, uint32_t edge, SwClass cls, SwUnknow
     linear->scale = (float)sw_edit_price(model->problem, model->problem->weights.load,
                                          model->problem->frequencies.edges[edge]);
     for (const SwLink *link = first; link < end; link++)
-        if (is_in_class(model, link->from, cls))
+        if (sw_counts_in(model, link->from, cls))
             staying[link->from] = stays(model, *link, known_supply(model, edge, link->from));
     for (uint32_t i = model->first_supply[edge]; i < model->first_supply[edge + 1]; i++)
-        if (is_in_class(model, model->supplies.at[i].value, cls) &&
+        if (sw_counts_in(model, model->supplies.at[i].value, cls) &&
             model->supplies.at[i].repeated != SW_ZERO)
             need_spare(model, &model->supplies.at[i], staying, spare);
     for (const SwLink *link = first; link < end; link++) {
-        if (!is_in_class(model, link->from, cls))
+        if (!sw_counts_in(model, link->from, cls))
             continue;
         sw_linear_term(linear, staying[link->from], -1);
         staying[link->from] = SW_ZERO;

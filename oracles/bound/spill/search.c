@@ -218,8 +218,6 @@ static bool has_done_enough(const SpillSearch *search) {
            sw_cpu_seconds() < search->deadline;
 }
 
-static bool is_optimum(SwAnswer answer) { return answer.lower >= answer.cost; }
-
 static SwShortfall run(SpillSearch *search) {
     if (!analyse(search, search->job->problem) || !build_model(search, SW_MODEL_RELAXED))
         return search->shortfall;
@@ -228,7 +226,7 @@ static SwShortfall run(SpillSearch *search) {
         if (has_done_enough(search))
             return SW_SHORT_UNASKED;
     }
-    bool is_closed = goes_on(search) && is_optimum(search_exactly(search));
+    bool is_closed = goes_on(search) && sw_is_optimum(search_exactly(search));
     if (has_done_enough(search))
         return SW_SHORT_UNASKED;
     if (search->wants_allocation && goes_on(search))
