@@ -7,7 +7,6 @@
 #include "oracles/gap/gap.h"
 #include "tests/bench/support/programs.h"
 
-#include <glob.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -93,26 +92,13 @@ static const char *path_of(const Job *job, const char *ending) {
 
 /* ---- Building ---- */
 
-static void add_word(SwArena *arena, const char *word, SwStrings *flags, SwStrings *files) {
-    g_autoptr(GString) whole = g_string_new(word);
-    g_string_replace(whole, "@", BENCH_SOURCES "/", 0);
-    glob_t found;
-    glob(whole->str, GLOB_NOCHECK, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        SW_PUSH(arena, *(word[0] == '-' ? flags : files),
-                sw_format(arena, "%s", found.gl_pathv[i]));
-    globfree(&found);
-}
-
 /* Each file is optimised alone. One module of them all gives each function a name of its own. */
 static void make_bitcode(const Job *job, const char *path) {
     SwClang clang = {.triple = "x86_64-linux-gnu", .program = "clang-22"};
     SwStrings files = {0};
     SwStrings link = {0};
     SW_PUSH(job->arena, clang.flags, "-g0");
-    g_auto(GStrv) words = g_strsplit(job->program->words, " ", -1);
-    for (char **word = words; *word; word++)
-        add_word(job->arena, *word, &clang.flags, &files);
+    bench_add_words(job->arena, job->program->words, &files, &clang.flags);
     SW_PUSH(job->arena, link, "llvm-link-22");
     SW_PUSH(job->arena, link, sw_format(job->arena, "-o=%s", path));
     for (uint32_t i = 0; i < files.count; i++) {

@@ -179,8 +179,7 @@ int main(int argc, char **argv) {
     if (seconds > 0 && (argc <= 3 || !strcmp(argv[3], "libraries")))
         add_real_code(&real, options, "x86_64's libraries", BENCH_LIBRARIES);
     puts("LLVM 22, on the corpus. Costs are above the best allocation found, which is `open` above "
-         "the "
-         "bound: the sum (the geometric mean over programs, the worst program).");
+         "the bound: the sum (the geometric mean over programs, the worst program).");
     table_print(&real);
     puts("\nGenerated modules. No allocation was below the bound.");
     table_print(&generated);

@@ -108,22 +108,17 @@ static char *assembly_of(const char *allocator, const char *regs, const char *te
     return outcome.out;
 }
 
-static size_t count_of(const char *text, const char *part) {
-    g_auto(GStrv) pieces = g_strsplit(text, part, -1);
-    return g_strv_length(pieces) - 1;
-}
-
 Test(llvm_build, the_optimum_folds_and_repeats_in_real_code) {
     char *folded = assembly_of("optimal", "2",
                                "volatile long v;\n"
                                "void f(void) { long a = v, b = v, c = v; v = b; v = c;\n"
                                "    c -= a; v = c; v = b; }\n");
-    cr_assert_eq(count_of(folded, "(%rsp)"), 2, "%s", folded);
+    cr_assert_eq(test_count(folded, "(%rsp)"), 2, "%s", folded);
     char *repeated = assembly_of("optimal", "all",
                                  "void f(char *, char *);\n"
                                  "void g(char *p) { f(p, p + 8); f(p + 8, p); f(p, 0); }\n");
-    cr_assert_eq(count_of(repeated, "leaq\t8("), 2, "%s", repeated);
-    cr_assert_eq(count_of(repeated, "Spill") + count_of(repeated, "pushq"), 1, "%s", repeated);
+    cr_assert_eq(test_count(repeated, "leaq\t8("), 2, "%s", repeated);
+    cr_assert_eq(test_count(repeated, "Spill") + test_count(repeated, "pushq"), 1, "%s", repeated);
 }
 
 /* split avoids the registers of arguments, and so would take r8 and r9. */

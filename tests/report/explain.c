@@ -3,13 +3,6 @@
 
 #define LECTURE "corpus/examples/lecture.sir"
 
-static size_t count_of(const char *text, const char *part) {
-    size_t count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
-
 /* Each of 52 blocks can go to every other. dot would take many seconds over that. */
 Test(explain, a_dense_graph_is_not_given_to_dot) {
     SwText text = sw_text_new(test_arena());
@@ -37,9 +30,9 @@ Test(explain, other_tools_read_the_graphs) {
         test_file("a.sir", test_replace(test_read(LECTURE), "@lecture", HOSTILE_SYMBOL));
     const char *drawing = test_path("lecture.dot");
     assert_status(SPILLWAY("explain", "--emit=dot", source, "-o", drawing), 0);
-    cr_assert_eq(count_of(RUN("dot", "-Tplain", drawing).out, "\nedge "), 11);
+    cr_assert_eq(test_count(RUN("dot", "-Tplain", drawing).out, "\nedge "), 11);
     assert_status(SPILLWAY("explain", "--emit=cfg", source, "-o", drawing), 0);
-    cr_assert_eq(count_of(RUN("dot", "-Tplain", drawing).out, "\nnode "), 6);
+    cr_assert_eq(test_count(RUN("dot", "-Tplain", drawing).out, "\nnode "), 6);
 }
 
 static Outcome draw(const char *format, const char *source) {
@@ -64,10 +57,10 @@ Test(explain, graphviz_draws_long_lines_blocks_and_names) {
     const char *name = repeated("n", 200);
     const char *wide = sw_format(arena, "sir 1\nfunction @f {\nswitch $31%s\n%s: ret\n}",
                                  repeated(sw_format(arena, ", %s", name), 100), name);
-    cr_assert_eq(count_of(draw("--emit=cfg", wide).out, "class=\"edge\""), 100);
+    cr_assert_eq(test_count(draw("--emit=cfg", wide).out, "class=\"edge\""), 100);
     const char *tall =
         sw_format(arena, "sir 1\nfunction @f {\n%sret\n}", repeated("%x = const 7\n", 33000));
-    cr_assert_eq(count_of(draw("--emit=cfg", tall).out, "const 7"), 33000);
+    cr_assert_eq(test_count(draw("--emit=cfg", tall).out, "const 7"), 33000);
     name = repeated("\xc3\xa9&", 6000);
     const char *named = sw_format(arena, "sir 1\nfunction @\"%s\" {\n%%%s = const 1\nret\n}", name,
                                   repeated("v", 20000));

@@ -79,6 +79,13 @@ char *test_replace(const char *text, const char *from, const char *to) {
     return sw_format(test_arena(), "%.*s%s%s", (int)(at - text), text, to, at + strlen(from));
 }
 
+size_t test_count(const char *text, const char *part) {
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
 char *fenced_block(const char *page, const char *language, int number) {
     const char *fence = sw_format(test_arena(), "\n\n```%s\n", language);
     char *start = test_read(page);

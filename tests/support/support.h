@@ -27,6 +27,9 @@ void test_enter_own_folder(const char *const *links, size_t count);
 /* `text` with its first `from` replaced; there must be one. */
 char *test_replace(const char *text, const char *from, const char *to);
 
+/* How often `part` occurs in `text`. */
+size_t test_count(const char *text, const char *part);
+
 /* The text of the fenced block of that language and number, from 0; NULL if there are fewer. */
 char *fenced_block(const char *page, const char *language, int number);
 

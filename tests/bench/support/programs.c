@@ -5,8 +5,10 @@
 
 #include <glob.h>
 
+#define SOURCES "build/bench/sources"
+
 void bench_fetch_sources(SwArena *arena) {
-    bench_run(arena, (const char *const[]){"tests/bench/fetch-sources.sh", BENCH_SOURCES, NULL});
+    bench_run(arena, (const char *const[]){"tests/bench/fetch-sources.sh", SOURCES, NULL});
 }
 
 static void add_files(SwArena *arena, const char *pattern, SwStrings *files) {
@@ -17,18 +19,23 @@ static void add_files(SwArena *arena, const char *pattern, SwStrings *files) {
     globfree(&found);
 }
 
-static Program read_program(SwArena *arena, const char *line) {
-    g_autoptr(GString) text = g_string_new(line);
-    g_string_replace(text, "@", BENCH_SOURCES "/", 0);
-    g_auto(GStrv) words = g_strsplit(text->str, " ", -1);
-    Program program = {.set = sw_format(arena, "%s", words[0]),
-                       .name = sw_format(arena, "%s", words[1])};
-    for (char **word = words + 2; *word; word++) {
+void bench_add_words(SwArena *arena, const char *text, SwStrings *files, SwStrings *flags) {
+    g_autoptr(GString) whole = g_string_new(text);
+    g_string_replace(whole, "@", SOURCES "/", 0);
+    g_auto(GStrv) words = g_strsplit(whole->str, " ", -1);
+    for (char **word = words; *word; word++) {
         if (**word == '-')
-            SW_PUSH(arena, program.flags, sw_format(arena, "%s", *word));
+            SW_PUSH(arena, *flags, sw_format(arena, "%s", *word));
         else
-            add_files(arena, *word, &program.files);
+            add_files(arena, *word, files);
     }
+}
+
+static Program read_program(SwArena *arena, const char *line) {
+    g_auto(GStrv) fields = g_strsplit(line, " ", 3);
+    Program program = {.set = sw_format(arena, "%s", fields[0]),
+                       .name = sw_format(arena, "%s", fields[1])};
+    bench_add_words(arena, fields[2], &program.files, &program.flags);
     return program;
 }
 

@@ -11,10 +11,11 @@ typedef struct {
 
 typedef SW_VEC(Program) Programs;
 
-#define BENCH_SOURCES "build/bench/sources"
-
-/* Fills that folder, unless it is full already. */
+/* Fills the folder of sources, unless it is full already. */
 void bench_fetch_sources(SwArena *arena);
+
+/* Sorts words into clang's flags and patterns of files. In both, @ stands for that folder. */
+void bench_add_words(SwArena *arena, const char *text, SwStrings *files, SwStrings *flags);
 
 /* Fetches their sources too. */
 Programs bench_programs(SwArena *arena);
