@@ -1,4 +1,4 @@
-/* Lists of ids packed by key, and undirected graphs made of them. */
+/* Lists of ids packed by key, and graphs made of them. */
 #ifndef SW_SUPPORT_GRAPH_H
 #define SW_SUPPORT_GRAPH_H
 
@@ -28,6 +28,14 @@ static inline SwList sw_list(const SwLists *lists, uint32_t key) {
 
 /* Each list keeps the order of the pairs. */
 SwLists sw_group(SwArena *arena, const SwPairs *pairs, uint32_t key_count);
+
+/* The strongly connected components of a directed graph. No arc leads to one of a higher number. */
+typedef struct {
+    uint32_t *of; /* by vertex */
+    SwLists members;
+} SwComponents;
+
+SwComponents sw_strong_components(SwArena *arena, const SwLists *successors);
 
 /* Each vertex's neighbours, once each, in no set order, and without the vertex itself. */
 typedef SwLists SwGraph;

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { GRADES = 4096, RETRIES = 8 };
+enum { GRADES = 4096, RETRIES = 8, MANY_ROWS = 64 };
 
 typedef struct {
     uint32_t column, least, most;
@@ -75,7 +75,8 @@ static bool fix(Rounding *rounding, uint32_t column, double wish) {
     return true;
 }
 
-/* By column: whether it has a price and can only help its rows. Such a one takes what is left. */
+/* By column: whether it has a price and can only help its rows. Such a one takes what is left,
+ * unless it has many rows: the rounding of any one of them would then raise it. */
 static bool *index_columns(Rounding *rounding) {
     const SwLinear *linear = rounding->linear;
     bool *only_pays = SW_NEW(rounding->arena, bool, linear->columns.count);
@@ -90,6 +91,8 @@ static bool *index_columns(Rounding *rounding) {
         }
     }
     rounding->rows = sw_group(rounding->arena, &pairs, linear->columns.count);
+    for (uint32_t i = 0; i < linear->columns.count; i++)
+        only_pays[i] &= sw_list(&rounding->rows, i).count <= MANY_ROWS;
     return only_pays;
 }
 

@@ -49,6 +49,16 @@ Test(bound, spill_code_goes_where_it_runs_least) {
                    0.5);
 }
 
+/* The loop runs ten times, and loads `a` each time. On each of the nine ways round, `b` is loaded
+ * and stored in the slot of `a`, and `c` in that of `b`. */
+Test(bound, a_value_that_must_change_slots_is_loaded_and_stored) {
+    assert_optimum("%p = opaque \"make\"\n%q = opaque \"make\"\nbr loop(%p, %q)\n"
+                   "loop(%a, %b):\nopaque \"call\" clobbers $0, $1\nopaque \"use\" %a\n"
+                   "opaque \"call\" clobbers $0, $1\n%c = opaque \"make\"\n"
+                   "opaque.br \"b\" loop(%b, %c) weight 9, end weight 1\nend:",
+                   2 + 10 * 4 + 9 * (4 + 1 + 1));
+}
+
 static double with_size(const char *body) {
     SwProblem problem =
         problem_of(test_function(sw_format(test_arena(), "function @f {\nentry:\n%s}\n", body)), 2);

@@ -61,6 +61,24 @@ Test(brute_force, with_joins_and_loops) {
     cr_assert_geq(percent_exact((Trial){SW_OBJECTIVE_SPILL, 0, true, 0, 50}), 70);
 }
 
+/* A count of slots alone is below the optimum in each of these. */
+Test(brute_force, with_copies_between_slots) {
+    static const uint32_t seeds[] = {18, 20, 24, 29, 33, 41, 49, 56, 87, 91};
+    SwBoundSettings settings = unhurried;
+    settings.lower_only = true;
+    uint32_t exact = 0;
+    for (size_t i = 0; i < SW_COUNT(seeds); i++) {
+        const char *text = tiny_crowded_loop(test_arena(), &(Random){seeds[i]});
+        SwProblem problem = problem_of(test_function(text), 2);
+        sw_set_prices(test_arena(), &problem, (SwPrices){400, 100, 20, 20, seeds[i] % 4 ? 0 : 150});
+        uint64_t least = least_cost_of(&problem, SW_OBJECTIVE_SPILL, 3);
+        uint64_t lower = bound_of(&problem, settings).lower;
+        cr_assert_leq(lower, least, "%" PRIu64 " is above %" PRIu64 ":\n%s", lower, least, text);
+        exact += lower == least;
+    }
+    cr_assert_geq(exact, 5);
+}
+
 Test(brute_force, with_a_price_on_size) {
     cr_assert_geq(percent_exact((Trial){SW_OBJECTIVE_SPILL, 150, false, 0, 40}), 90);
     cr_assert_geq(percent_exact((Trial){SW_OBJECTIVE_SPILL, 150, true, 0, 10}), 70);

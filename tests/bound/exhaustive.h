@@ -10,6 +10,10 @@
  * or $16. Its blocks lie in order of flow, and with `joins` one of them has two ways in. */
 char *tiny_function(SwArena *arena, Random *random, bool joins);
 
+/* Likewise, a loop with two ways round, in which values change places and often have no register.
+ */
+char *tiny_crowded_loop(SwArena *arena, Random *random);
+
 #define NO_ALLOCATION (UINT64_MAX / 4)
 #define TOO_MUCH_WORK UINT64_MAX /* only for the total cost of a function with a join */
 

@@ -85,6 +85,28 @@ Test(large, rounding_keeps_to_the_rows_where_the_nearest_numbers_would_not) {
                      ((uint32_t[]){0, 1, 0}), 3 * sizeof(uint32_t));
 }
 
+/* The last column would let all the others be 1, as a register that is saved does, but the point
+ * has none of it. */
+Test(large, rounding_does_not_buy_a_column_of_many_rows_to_round_the_others_up) {
+    enum { PAIRS = 100, WIDE = 2 * PAIRS };
+    SwLinear linear = {.arena = test_arena()};
+    double point[WIDE + 1] = {0};
+    for (uint32_t i = 0; i < WIDE; i++) {
+        sw_linear_charge(&linear, sw_linear_column(&linear, 1), -1);
+        point[i] = 0.5;
+    }
+    sw_linear_charge(&linear, sw_linear_column(&linear, 1), 1000);
+    for (uint32_t i = 0; i < WIDE; i += 2) {
+        sw_linear_term(&linear, i, -1);
+        sw_linear_term(&linear, i + 1, -1);
+        sw_linear_term(&linear, WIDE, 1);
+        sw_linear_at_least(&linear, -1);
+    }
+    int64_t cost = 0;
+    cr_assert(sw_linear_evaluate(&linear, sw_round_point(test_arena(), &linear, point), &cost));
+    cr_assert_eq(cost, -PAIRS);
+}
+
 /* With the surest column at 0, the rest can be neither all equal nor all different. */
 Test(large, rounding_starts_again_with_the_column_that_was_left_no_value) {
     SwLinear linear = {.arena = test_arena()};

@@ -81,3 +81,26 @@ char *tiny_function(SwArena *arena, Random *random, bool joins) {
     sw_text_put(&text, "}\n");
     return text.chars;
 }
+
+static void add_crowded_insts(SwText *text, Random *random) {
+    add_insts(text, random, 1);
+    if (random_below(random, 3))
+        sw_text_put(text, "opaque \"op\" clobbers $0, $1\n");
+    add_insts(text, random, 1);
+}
+
+char *tiny_crowded_loop(SwArena *arena, Random *random) {
+    SwText text = sw_text_new(arena);
+    sw_text_put(&text, "function @tiny {\nentry:\n%a = opaque \"op\"\n%b = opaque \"op\"\n"
+                       "%c = opaque \"op\"\nbr join(%a, %b)\njoin(%a, %b):\n");
+    add_crowded_insts(&text, random);
+    sw_text_put(&text, "opaque.br \"br\" left weight 3, right weight 2\nleft:\n");
+    add_crowded_insts(&text, random);
+    sw_text_printf(&text, "br %s\nright:\n", join_edge(arena, random));
+    add_crowded_insts(&text, random);
+    sw_text_printf(&text, "opaque.br \"br\" %s weight 3, end weight 1\nend:\n",
+                   join_edge(arena, random));
+    add_ending(&text, random);
+    sw_text_put(&text, "}\n");
+    return text.chars;
+}

@@ -4,6 +4,7 @@
 #include "core/ir/loaded.h"
 #include "core/support/error.h"
 #include "core/support/set.h"
+#include "oracles/bound/spill/slot_paths.h"
 
 /* Caps memory: the capacity constraints may have this many terms for each variable allowed. */
 #define MEMBERS_PER_VARIABLE 16
@@ -46,14 +47,14 @@ SwWide sw_reload_price(const SwModel *model, uint32_t value, uint64_t frequency)
     return sw_edit_price(model->problem, reload_weight(model, value), frequency);
 }
 
-static SwWide store_price(const SwModel *model, uint64_t frequency) {
+SwWide sw_store_price(const SwModel *model, uint64_t frequency) {
     return sw_edit_price(model->problem, model->problem->weights.store, frequency);
 }
 
-static void scale_rows(SwModel *model, uint32_t value, uint64_t frequency) {
+void sw_scale_rows(SwModel *model, uint32_t value, uint64_t frequency) {
     model->linear.scale =
         (float)(sw_reload_price(model, value, frequency) +
-                (sw_is_constant(model, value) ? 0 : store_price(model, frequency)));
+                (sw_is_constant(model, value) ? 0 : sw_store_price(model, frequency)));
 }
 
 /* Its count of slots stops at 1. */
@@ -116,10 +117,10 @@ static void constrain_keeps(SwModel *model, uint32_t value) {
 
 static void constrain_value(SwModel *model, uint32_t value) {
     uint64_t frequency = model->problem->frequencies.blocks[model->values->list.at[value].block];
-    scale_rows(model, value, frequency);
+    sw_scale_rows(model, value, frequency);
     constrain_segments(model, value, frequency);
     charge_increase(&model->linear, model->slots_in[value], model->slots_out[value],
-                    store_price(model, frequency));
+                    sw_store_price(model, frequency));
     if (model->may_be_stored[value])
         constrain_keeps(model, value);
 }
@@ -136,7 +137,7 @@ static void constrain_sole_link(SwModel *model, SwLink link) {
     if (after == SW_ZERO || after == before)
         return;
     charge_increase(linear, before, after,
-                    store_price(model, model->problem->frequencies.edges[link.edge]));
+                    sw_store_price(model, model->problem->frequencies.edges[link.edge]));
     int32_t stores = stores_per_reload(model, link.from, sw_linear_most(linear, after));
     if (!stores)
         return;
@@ -204,19 +205,33 @@ static SwUnknown zero_stores(SwModel *model, const FanOut *fan) {
     return stores;
 }
 
-/* Distinct values lie in distinct slots, and a store fills one. */
+/* The stores, and the slots that the source has already, must be enough for those links. */
+static void cover_slots(SwModel *model, SwUnknown stores, const SwLink *first, const SwLink *end) {
+    SwLinear *linear = &model->linear;
+    uint64_t most = 0;
+    for (const SwLink *link = first; link < end; link++) {
+        sw_linear_term(linear, model->slots_in[link->to], -1);
+        most += sw_linear_most(linear, model->slots_in[link->to]);
+    }
+    sw_linear_term(linear, stores, 1);
+    sw_linear_term(linear, model->slots_out[first->from],
+                   is_saturated(model, first->from) ? (int32_t)SW_MIN(most, INT32_MAX) : 1);
+    sw_linear_at_least(linear, 0);
+}
+
+/* Distinct values lie in distinct slots, and a store fills one. A fraction of a saturated count
+ * would cover a whole link, so such a source has a row for each too. */
 static void constrain_stores(SwModel *model, const FanOut *fan, SwUnknown reload) {
     SwLinear *linear = &model->linear;
-    uint32_t most = (uint32_t)SW_MIN(fan->most_slots, INT32_MAX);
-    SwUnknown stores = sw_linear_column(linear, most);
-    sw_linear_charge(linear, stores, store_price(model, fan->frequency));
-    linear->scale = (float)store_price(model, fan->frequency);
-    sw_linear_term(linear, stores, 1);
-    sw_linear_term(linear, model->slots_out[fan->from],
-                   is_saturated(model, fan->from) ? (int32_t)most : 1);
-    for (const SwLink *link = fan->first; link < fan->end; link++)
-        sw_linear_term(linear, model->slots_in[link->to], -1);
-    sw_linear_at_least(linear, 0);
+    SwUnknown stores = sw_linear_column(linear, (uint32_t)SW_MIN(fan->most_slots, INT32_MAX));
+    sw_linear_charge(linear, stores, sw_store_price(model, fan->frequency));
+    linear->scale = (float)sw_store_price(model, fan->frequency);
+    cover_slots(model, stores, fan->first, fan->end);
+    for (const SwLink *link = fan->first; link < fan->end; link++) {
+        model->edge_code[link - model->values->links.at] = (SwEdgeCode){stores, reload};
+        if (is_saturated(model, fan->from) && fan->end - fan->first > 1)
+            cover_slots(model, stores, link, link + 1);
+    }
     int32_t per_reload = stores_per_reload(model, fan->from, fan->most_slots);
     if (!per_reload)
         return;
@@ -242,12 +257,13 @@ static void constrain_fan(SwModel *model, const SwLink *first, const SwLink *end
 
 static void constrain_edges(SwModel *model) {
     const SwValues *values = model->values;
+    model->edge_code = SW_NEW(model->arena, SwEdgeCode, values->links.count);
     for (uint32_t link = 0, end = 0; link < values->links.count; link = end) {
         const SwLink *first = &values->links.at[link];
         end = sw_fan_out_end(values, link);
         if (!sw_is_counted(model, first->from))
             continue;
-        scale_rows(model, first->from, model->problem->frequencies.edges[first->edge]);
+        sw_scale_rows(model, first->from, model->problem->frequencies.edges[first->edge]);
         if (sw_sole_link(model, first->to))
             constrain_sole_link(model, *first);
         else
@@ -342,6 +358,8 @@ SwModelEnd sw_build_model(SwModel *model, uint32_t max_variables, SwError *error
     if (model->liberties) {
         sw_constrain_crowds(model);
         sw_constrain_folds(model);
+    } else if (model->form == SW_MODEL_COARSE) {
+        sw_follow_slots(model);
     }
     charge_saves(model);
     return model->linear.columns.count > max_variables ? SW_MODEL_TOO_LARGE : SW_MODEL_BUILT;

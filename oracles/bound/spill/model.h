@@ -24,8 +24,9 @@
  * (repeats.c) are liberties, which only LLVM's code is given.
  *
  * The relaxed form admits every allocation, and so gives the bound. The strict form admits only
- * what witness.c can build. For most functions they are the same. The coarse form relaxes the
- * relaxed one: of a value that might use any number of slots, it only says whether it has one. */
+ * what witness.c can build. For most functions they are the same. The coarse form is a bound too.
+ * Of a value that might use many slots, it only says whether it has one; but it knows that two
+ * values cannot have the same (slot_paths.h). */
 #ifndef SW_BOUND_MODEL_H
 #define SW_BOUND_MODEL_H
 
@@ -57,6 +58,11 @@ typedef struct {
     SwUnknown brought, repeated;
 } SwSupply;
 
+/* The unknowns w and l, of a link that is not a sole link and may bring a slot. */
+typedef struct {
+    SwUnknown stores, reload;
+} SwEdgeCode;
+
 typedef enum { SW_MODEL_RELAXED, SW_MODEL_COARSE, SW_MODEL_STRICT } SwModelForm;
 
 typedef struct {
@@ -77,14 +83,15 @@ typedef struct {
     bool *is_barred;        /* by segment: a vector's across a call, or a result's that is yet to be
                                repeated */
     bool *has_forced_edits; /* by value: in its web */
-    bool *may_use_any_slots;  /* by value: it may, or it takes over the count of one that may */
-    bool has_uncounted_slots; /* some value may */
+    bool *may_use_any_slots; /* by value: it may, or it takes over the count of one that may */
+    bool follows_slots;      /* slot_paths.c has added constraints */
     SwLinear linear;
     /* By choice, a 0-1 unknown. The first choices are r, by segment. The rest are by reference:
      * this definition of a constant that may be stored is kept. */
     SwUnknown *taken;
     SwUnknown *slots_in, *slots_out; /* by value: how many slots hold it, at the block's ends */
     SwUnknown extra_saves[SW_CLASSES];
+    SwEdgeCode *edge_code; /* by link */
 
     /* The rest are NULL or empty without liberties. The caller sets the first two. */
     const SwLiberty *liberties;
@@ -135,7 +142,11 @@ SwRecipe *sw_take_out_repeatables(SwArena *arena, SwValues *values, const SwLibe
 /* Ends a row: with the terms that it has so far, `larger` is at least `smaller`. */
 void sw_require_at_most(SwLinear *linear, SwUnknown smaller, SwUnknown larger);
 
+/* Sets the scale of the next rows, which are about that value. */
+void sw_scale_rows(SwModel *model, uint32_t value, uint64_t frequency);
+
 SwWide sw_reload_price(const SwModel *model, uint32_t value, uint64_t frequency);
+SwWide sw_store_price(const SwModel *model, uint64_t frequency);
 
 /* Sets `saved`, `optional` and the capacity constraints, and bars vectors. */
 SwModelEnd sw_find_constraints(SwModel *model, uint64_t max_members, SwError *error);

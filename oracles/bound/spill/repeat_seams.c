@@ -100,13 +100,14 @@ static void mark_window(const SeamFinder *finder, uint32_t value, const SwRecipe
             mark_refs(finder, recipe->sources[i], start, end, READS_SOURCE);
 }
 
-static void place_seams(const SeamFinder *finder, const SwBlock *block, bool *wanted) {
+static void place_seams(const SeamFinder *finder, const SwBlock *block, SwSeamKind *wanted) {
     uint8_t since = 0;
     for (uint32_t position = block->first_inst; position < sw_block_end(block); position++) {
         uint8_t here = finder->events[position];
-        wanted[position] = (here & FOLLOWS_REPEATABLE) || ((here & NEEDS) && (since & TIGHT)) ||
-                           ((here & TIGHT) && (since & READS_SOURCE));
-        since = wanted[position] ? here : since | here;
+        bool is_wanted = (here & FOLLOWS_REPEATABLE) || ((here & NEEDS) && (since & TIGHT)) ||
+                         ((here & TIGHT) && (since & READS_SOURCE));
+        wanted[position] = is_wanted ? SW_PLAIN_SEAM : SW_NO_SEAM;
+        since = is_wanted ? here : since | here;
     }
 }
 
@@ -127,8 +128,8 @@ static void mark_all_tight(const SeamFinder *finder, const SwRecipe *recipes) {
             mark_tight(finder, cls);
 }
 
-bool *sw_find_repeat_seams(SwArena *arena, const SwProblem *problem, const SwValues *values,
-                           SwLiberty *liberties) {
+SwSeamKind *sw_find_repeat_seams(SwArena *arena, const SwProblem *problem, const SwValues *values,
+                                 SwLiberty *liberties) {
     SW_SCRATCH(scratch, arena);
     const SwFunction *fn = values->fn;
     const SeamFinder finder = {scratch, problem, values, sw_find_segments(scratch, values),
@@ -144,7 +145,7 @@ bool *sw_find_repeat_seams(SwArena *arena, const SwProblem *problem, const SwVal
         if (recipes[value].position != SW_NONE &&
             (liberties[sw_inst_at(values, recipes[value].position)->first_operand] & SW_MAY_REPEAT))
             mark_window(&finder, value, &recipes[value]);
-    bool *wanted = SW_NEW(arena, bool, fn->inst_count);
+    SwSeamKind *wanted = SW_NEW(arena, SwSeamKind, fn->inst_count);
     for (uint32_t number = 0; number < fn->block_count; number++)
         place_seams(&finder, &fn->blocks[number], wanted);
     return wanted;

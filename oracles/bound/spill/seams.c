@@ -7,7 +7,7 @@ typedef struct {
     const SwProblem *problem;
     const SwFunction *source;
     const uint32_t *order;
-    const bool *wanted;
+    const SwSeamKind *wanted;
     SwFunction *fn;
     SwSeams seams;
     SwPoint *edge_origin;
@@ -49,13 +49,10 @@ static void add_seam(Tailor *tailor, uint32_t source_block, uint32_t position) {
     open_block(tailor, source_block);
 }
 
-static bool is_branch(const Tailor *tailor, const SwBlock *block, uint32_t position) {
-    return tailor->source->size_weight && position + 1 == sw_block_end(block) &&
-           block->edge_count > 1;
-}
-
-static bool has_seam(const Tailor *tailor, const SwBlock *block, uint32_t position) {
-    return is_branch(tailor, block, position) || (tailor->wanted && tailor->wanted[position]);
+static SwSeamKind seam_at(const Tailor *tailor, const SwBlock *block, uint32_t position) {
+    if (tailor->source->size_weight && position + 1 == sw_block_end(block) && block->edge_count > 1)
+        return SW_OPEN_SEAM;
+    return tailor->wanted ? tailor->wanted[position] : SW_NO_SEAM;
 }
 
 static void add_block(Tailor *tailor, uint32_t number, bool joins, const uint32_t *renamed) {
@@ -67,8 +64,9 @@ static void add_block(Tailor *tailor, uint32_t number, bool joins, const uint32_
     if (joins)
         add_seam(tailor, number, block->first_inst);
     for (uint32_t position = block->first_inst; position < sw_block_end(block); position++) {
-        if (has_seam(tailor, block, position)) {
-            tailor->seams.is_seam[tailor->fn->edge_count] = is_branch(tailor, block, position);
+        SwSeamKind seam = seam_at(tailor, block, position);
+        if (seam != SW_NO_SEAM) {
+            tailor->seams.is_seam[tailor->fn->edge_count] = seam == SW_OPEN_SEAM;
             add_seam(tailor, number, position);
         }
         uint32_t at = inst_at(tailor, position);
@@ -101,7 +99,7 @@ static void make_room(SwArena *arena, Tailor *tailor, size_t seams) {
 }
 
 SwSeams sw_open_seams(SwArena *arena, const SwProblem *problem, const uint32_t *order,
-                      const bool *wanted) {
+                      const SwSeamKind *wanted) {
     const SwFunction *source = problem->function;
     if (!source->size_weight && !wanted)
         return (SwSeams){*problem, order, SW_NEW(arena, bool, source->edge_count), source, NULL};
@@ -114,7 +112,7 @@ SwSeams sw_open_seams(SwArena *arena, const SwProblem *problem, const uint32_t *
         const SwBlock *block = &source->blocks[i];
         renamed[i + 1] = renamed[i] + 1 + (arrivals[i] > 1);
         for (uint32_t position = block->first_inst; position < sw_block_end(block); position++)
-            renamed[i + 1] += has_seam(&tailor, block, position);
+            renamed[i + 1] += seam_at(&tailor, block, position) != SW_NO_SEAM;
     }
     make_room(arena, &tailor, renamed[source->block_count] - source->block_count);
     for (uint32_t i = 0; i < source->block_count; i++)

@@ -1,6 +1,6 @@
 /* Solves the relaxed model for the bound, and builds its solutions. A large one is first solved
  * roughly. If no solution costs what the model says, the strict model is solved for a better
- * allocation. */
+ * allocation, and the coarse one for a better bound. */
 #include "oracles/bound/spill/search.h"
 
 #include "core/ir/narrow.h"
@@ -29,8 +29,9 @@ typedef struct {
     uint64_t cheapest;  /* the least spill cost of the allocations built */
     SwShortfall shortfall;
     bool counts_forced_moves, wants_allocation;
-    bool is_brief;  /* one solution will do, with no proof */
-    bool can_build; /* from the model's solutions */
+    bool parts_rivals; /* with seams */
+    bool is_brief;     /* one solution will do, with no proof */
+    bool can_build;    /* from the model's solutions */
 } SpillSearch;
 
 static bool is_finished(const SpillSearch *search) {
@@ -76,7 +77,7 @@ static bool has_lost(const SpillSearch *search, SwAnswer answer, double share) {
 
 /* Whether a solution loses several times more in building than the model has left to gain. */
 static bool is_too_coarse(const SpillSearch *search, SwAnswer answer) {
-    return search->model.form == SW_MODEL_COARSE && search->lower &&
+    return search->model.form == SW_MODEL_COARSE && is_large(search) && search->lower &&
            has_lost(search, answer,
                     LOSS_OVER_GAIN * ((double)answer.cost / (double)search->lower - 1));
 }
@@ -98,14 +99,17 @@ static bool on_answer(void *context, const SwAnswer *answer) {
 
 static bool analyse(SpillSearch *search, const SwProblem *problem) {
     SwBoundJob *job = search->job;
-    const bool *wanted = NULL;
+    const SwSeamKind *wanted = NULL;
     search->shortfall = SW_SHORT_TOO_LARGE;
+    if ((job->settings->liberties || search->parts_rivals) &&
+        !sw_job_find_values(job, problem, job->settings->order, &search->values))
+        return false;
     if (job->settings->liberties) {
         search->liberties = sw_copy(job->arena, job->settings->liberties,
                                     problem->function->operand_count, sizeof(SwLiberty));
-        if (!sw_job_find_values(job, problem, job->settings->order, &search->values))
-            return false;
         wanted = sw_find_repeat_seams(job->arena, problem, &search->values, search->liberties);
+    } else if (search->parts_rivals) {
+        wanted = sw_find_rival_seams(job->arena, &search->values);
     }
     search->seams = sw_open_seams(job->arena, problem, job->settings->order, wanted);
     if (!sw_job_find_values(job, &search->seams.problem, search->seams.order, &search->values))
@@ -198,10 +202,8 @@ static void search_strictly(SpillSearch *search, bool is_rough) {
 /* The exact search of a large model may never end, so this leaves it a bound and an allocation. */
 static void approach(SpillSearch *search) {
     SwModel exact = search->model;
-    if (exact.has_uncounted_slots && !build_model(search, SW_MODEL_COARSE)) {
+    if (!build_model(search, SW_MODEL_COARSE))
         search->model = exact;
-        return;
-    }
     bool needs_strict = search->wants_allocation && !search->can_build;
     SwAnswer rough = search_roughly(search, needs_strict ? BOUND_SHARE : ROUGH_SHARE);
     needs_strict |= has_lost(search, rough, TOLERATED_LOSS);
@@ -211,6 +213,18 @@ static void approach(SpillSearch *search) {
         search_strictly(&strict, true);
         search->cheapest = strict.cheapest;
     }
+}
+
+/* The relaxed model's optimum may be too low, by what it costs to copy values between slots.
+ * Returns whether more time would not raise the bound. */
+static bool search_slot_copies(SpillSearch *search) {
+    search->is_brief = false;
+    search->parts_rivals = true;
+    if (search->liberties || !analyse(search, search->job->problem) ||
+        !build_model(search, SW_MODEL_COARSE) || !search->model.follows_slots)
+        return true;
+    SwAnswer answer = is_large(search) ? search_roughly(search, 1) : search_exactly(search);
+    return sw_is_optimum(answer) || answer.cost <= (int64_t)search->lower;
 }
 
 static bool has_done_enough(const SpillSearch *search) {
@@ -231,6 +245,8 @@ static SwShortfall run(SpillSearch *search) {
         return SW_SHORT_UNASKED;
     if (search->wants_allocation && goes_on(search))
         search_strictly(search, false);
+    if (is_closed && goes_on(search))
+        is_closed = search_slot_copies(search);
     if (sw_cpu_seconds() >= search->deadline)
         return SW_SHORT_OF_TIME;
     if (!is_closed)

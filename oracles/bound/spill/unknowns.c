@@ -100,8 +100,8 @@ static uint32_t *find_most_slots(const SwModel *model) {
              seg++)
             uses_slot[value] |= !sw_is_constant(model, value) && segments->is_live[seg] &&
                                 model->taken[seg] != SW_ONE;
-    return sw_find_most_slots(model->arena, model->values, model->form == SW_MODEL_STRICT,
-                              uses_slot);
+    SwSlotCounting counting = {model->form == SW_MODEL_STRICT, model->form == SW_MODEL_COARSE};
+    return sw_find_most_slots(model->arena, model->values, counting, uses_slot);
 }
 
 /* A count that starts from `earlier`, and may rise. */
@@ -117,7 +117,6 @@ static void choose_slots(SwModel *model, uint32_t value, uint32_t most,
     SwUnknown in = SW_ZERO;
     model->may_use_any_slots[value] =
         most == SW_ALL_SLOTS || (link && model->may_use_any_slots[link->from]);
-    model->has_uncounted_slots |= most == SW_ALL_SLOTS;
     if (model->form == SW_MODEL_STRICT)
         most = SW_MIN(most, MAX_STRICT_SLOTS);
     else if (model->form == SW_MODEL_COARSE && model->may_use_any_slots[value])

@@ -343,8 +343,8 @@ static void find_most_slots(SwTotalModel *model) {
     for (uint32_t value = 0; value < values->list.count; value++)
         uses_slot[value] = values->list.at[value].remat_def == SW_NONE &&
                            sw_is_known(values, value, model->is_strict);
-    uint32_t *most = model->most_slots =
-        sw_find_most_slots(model->arena, values, model->is_strict, uses_slot);
+    uint32_t *most = model->most_slots = sw_find_most_slots(
+        model->arena, values, (SwSlotCounting){.with_maybe_undef = model->is_strict}, uses_slot);
     for (uint32_t value = 0; model->is_strict && value < values->list.count; value++)
         most[value] = most[value] ? SW_MIN(most[value] + 1, MAX_STRICT_SLOTS) : 0;
 }

@@ -70,9 +70,16 @@ void sw_mark_sources(SwArena *arena, const SwValues *values, bool with_maybe_und
 #define SW_MOST_COUNTED_SLOTS 64U
 #define SW_ALL_SLOTS (2 * SW_MAX_SLOTS + 1) /* the checker accepts no frame with more */
 
+typedef struct {
+    bool with_maybe_undef;
+    /* Gives SW_ALL_SLOTS to every value on a cycle that forks, and has each with SW_ALL_SLOTS ask
+     * for just one slot of those that it is made of. */
+    bool saturates;
+} SwSlotCounting;
+
 /* By value: the most slots that can be of use to it, or to the values that it becomes. `uses_slot`
  * tells which may need one for themselves, and is overwritten. */
-uint32_t *sw_find_most_slots(SwArena *arena, const SwValues *values, bool with_maybe_undef,
+uint32_t *sw_find_most_slots(SwArena *arena, const SwValues *values, SwSlotCounting counting,
                              bool *uses_slot);
 
 /* ---- The steps of sw_find_values ---- */
