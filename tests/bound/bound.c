@@ -59,6 +59,13 @@ Test(bound, a_value_that_must_change_slots_is_loaded_and_stored) {
                    2 + 10 * 4 + 9 * (4 + 1 + 1));
 }
 
+Test(bound, two_values_in_memory_that_merge_need_a_copy_on_the_rarer_path) {
+    assert_optimum("%p = opaque \"make\"\n%q = opaque \"make\"\nopaque \"call\" clobbers $0, $1\n"
+                   "opaque.br \"b\" join(%p) weight 3, join(%q) weight 1\n"
+                   "join(%a):\nopaque \"call\" clobbers $0, $1\nopaque \"use\" %a",
+                   2 + (4 + 1) / 4.0 + 4);
+}
+
 static double with_size(const char *body) {
     SwProblem problem =
         problem_of(test_function(sw_format(test_arena(), "function @f {\nentry:\n%s}\n", body)), 2);

@@ -73,6 +73,7 @@ typedef struct {
     const bool *is_seam; /* by edge: see seams.h */
     SwModelForm form;
     bool counts_forced_moves; /* and so bounds the total cost: see forced_moves.c */
+    bool anchors_every_merge; /* in the coarse form, and not only in loops: see slot_paths.h */
     SwRegSet saved;           /* the preserved registers that every allocation saves */
     SwRegSet optional;        /* the allocator's other preserved ones. No instruction names any */
     /* By value: a constant that the block defines and does not use, and that flows into a variable

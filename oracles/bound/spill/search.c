@@ -29,7 +29,7 @@ typedef struct {
     uint64_t cheapest;  /* the least spill cost of the allocations built */
     SwShortfall shortfall;
     bool counts_forced_moves, wants_allocation;
-    bool parts_rivals; /* with seams */
+    bool parts_rivals; /* with seams, and at every merge */
     bool is_brief;     /* one solution will do, with no proof */
     bool can_build;    /* from the model's solutions */
 } SpillSearch;
@@ -138,6 +138,7 @@ static bool build_model(SpillSearch *search, SwModelForm form) {
                               .is_seam = search->seams.is_seam,
                               .form = form,
                               .counts_forced_moves = search->counts_forced_moves,
+                              .anchors_every_merge = search->parts_rivals,
                               .liberties = search->liberties,
                               .recipes = search->recipes};
     SwError error;

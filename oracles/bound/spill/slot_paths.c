@@ -15,10 +15,10 @@ typedef struct {
     const SwValues *values;
     SwCfg cfg;
     uint32_t anchor;
-    int32_t most;     /* of its slots */
-    SwSet sources;    /* in its loop: the values from whose block's end a path leads to it */
-    SwSet contested;  /* those to which a path leads from a lender, or from a block that has two */
-    uint32_t *rivals; /* by block: how many of `sources` it has */
+    int32_t most;    /* of its slots */
+    SwSet sources;   /* in its loop, if any: the values from whose block's end a path leads to it */
+    SwSet contested; /* those to which a path leads from a lender, or from a block that has two */
+    uint32_t *rivals;             /* by block: how many of `sources` it has */
     uint32_t *lends_to;           /* by value: an anchor, or SW_NONE */
     SwUnknown *at_start, *at_end; /* d, by contested value; the first may be FREE */
     SwUnknown *in_reach;          /* e, likewise */
@@ -44,7 +44,7 @@ static void add_sources(Follower *follower, uint32_t value) {
     for (uint32_t i = 0; i < links.count; i++) {
         uint32_t from = values->links.at[links.at[i]].from;
         if (sw_has_traceable_slots(values, from) &&
-            sw_loop_holds(&follower->cfg, loop, block_of(follower, from)))
+            (loop == SW_NONE || sw_loop_holds(&follower->cfg, loop, block_of(follower, from))))
             sw_set_add(&follower->sources, from);
     }
 }
@@ -206,25 +206,51 @@ static void follow_anchor(const Follower *follower) {
 
 /* ---- Anchors ---- */
 
-/* A loop's header does, and a block in a loop that follows an open seam. */
-static bool holds_anchors(const Follower *follower, uint32_t block) {
-    SwList edges = sw_list(&follower->values->in_edges, block);
-    uint32_t loop = follower->cfg.loop[block];
-    return edges.count && loop != SW_NONE &&
-           (loop == block || follower->model->is_seam[edges.at[0]]);
+/* By value: whether its links bring it from different definitions or merges. */
+static bool *find_merges(SwArena *arena, const SwValues *values) {
+    uint32_t *origin = sw_new_ids(arena, values->list.count);
+    bool *is_merge = SW_NEW(arena, bool, values->list.count);
+    for (uint32_t i = 0; i < values->reached.count; i++) {
+        const uint32_t *first = values->first + values->reached.at[i];
+        for (uint32_t value = first[0]; value < first[1]; value++) {
+            SwList links = sw_list(&values->links_in, value);
+            for (uint32_t j = 0; j < links.count; j++) {
+                uint32_t from = values->links.at[links.at[j]].from;
+                uint32_t brought = from == SW_NONE ? SW_NONE : origin[from];
+                is_merge[value] |= j && brought != origin[value];
+                origin[value] = brought;
+            }
+            if (is_merge[value] || origin[value] == SW_NONE)
+                origin[value] = value;
+        }
+    }
+    return is_merge;
 }
 
-/* The most frequent come first. */
+/* Lower is earlier, and 0 is for no anchor. Those at a loop's header or past an open seam in a loop
+ * come before other merges, and the frequent before the rare. */
+static double turn_of(const Follower *follower, uint32_t value, bool is_merge) {
+    const SwModel *model = follower->model;
+    uint32_t block = block_of(follower, value);
+    uint32_t loop = follower->cfg.loop[block];
+    double frequency = (double)model->problem->frequencies.blocks[block];
+    SwList edges = sw_list(&follower->values->in_edges, block);
+    if (edges.count && loop != SW_NONE && (loop == block || model->is_seam[edges.at[0]]))
+        return -1 - frequency;
+    return is_merge && model->anchors_every_merge ? 1 / (1 + frequency) : 0;
+}
+
 static SwHeap find_anchors(SwArena *arena, const Follower *follower) {
     const SwModel *model = follower->model;
     const bool *has_rivals = sw_find_webs_with_rivals(arena, follower->values);
+    const bool *is_merge = find_merges(arena, follower->values);
     SwHeap anchors = {0};
     for (uint32_t value = 0; value < follower->values->list.count; value++) {
-        uint32_t block = block_of(follower, value);
-        if (has_rivals[value] && holds_anchors(follower, block) &&
-            model->slots_in[value] != SW_ZERO && !sw_sole_link(model, value))
-            sw_heap_push(arena, &anchors, -(double)model->problem->frequencies.blocks[block],
-                         value);
+        if (!has_rivals[value] || model->slots_in[value] == SW_ZERO || sw_sole_link(model, value))
+            continue;
+        double turn = turn_of(follower, value, is_merge[value]);
+        if (turn != 0)
+            sw_heap_push(arena, &anchors, turn, value);
     }
     return anchors;
 }
