@@ -42,43 +42,51 @@ static void note_block(UseDefs *found, const SwFunction *fn, uint32_t number) {
 }
 
 typedef struct {
-    const SwPreds *preds;
+    SwLists preds;         /* blocks, by block */
     SwLists defs, exposed; /* blocks, by variable */
-    SwSet defining, live_in;
+    SwVar *settled;        /* by block: the latest variable that it defines or is known to need */
+    uint32_t *live_in;
 } LiveTracer;
 
-/* Leaves in `live_in` the blocks that `var` is live into. */
-static void trace(LiveTracer *tracer, SwVar var) {
+/* Leaves in `live_in` the blocks that `var` is live into, and returns how many. */
+static uint32_t trace(const LiveTracer *tracer, SwVar var) {
     SwList exposed = sw_list(&tracer->exposed, var);
     SwList defs = sw_list(&tracer->defs, var);
-    tracer->live_in.count = tracer->defining.count = 0;
+    uint32_t count = exposed.count;
     for (uint32_t i = 0; exposed.count && i < defs.count; i++)
-        sw_set_add(&tracer->defining, defs.at[i]);
+        tracer->settled[defs.at[i]] = var;
     for (uint32_t i = 0; i < exposed.count; i++)
-        sw_set_add(&tracer->live_in, exposed.at[i]);
-    for (uint32_t done = 0; done < tracer->live_in.count; done++) {
-        uint32_t to = tracer->live_in.members[done];
-        SwList edges = sw_list(&tracer->preds->in_edges, to);
-        for (uint32_t i = 0; i < edges.count; i++) {
-            uint32_t from = tracer->preds->edge_from[edges.at[i]];
+        tracer->settled[tracer->live_in[i] = exposed.at[i]] = var;
+    for (uint32_t done = 0; done < count; done++) {
+        uint32_t to = tracer->live_in[done];
+        SwList preds = sw_list(&tracer->preds, to);
+        for (uint32_t i = 0; i < preds.count; i++) {
+            uint32_t from = preds.at[i];
             SW_FAULT_IF(LOOP_LIVENESS, from > exposed.at[exposed.count - 1], continue);
             SW_FAULT_IF(LIVENESS_FIXPOINT, from >= to && to > exposed.at[exposed.count - 1],
                         continue);
-            if (!sw_set_has(&tracer->defining, from))
-                sw_set_add(&tracer->live_in, from);
+            tracer->live_in[count] = from;
+            count += tracer->settled[from] != var;
+            tracer->settled[from] = var;
         }
     }
+    return count;
 }
 
 static LiveTracer new_tracer(SwArena *arena, const SwFunction *fn, const SwPreds *preds) {
     UseDefs found = {.arena = arena,
                      .defined_in = sw_new_ids(arena, fn->var_count),
                      .exposed_in = sw_new_ids(arena, fn->var_count)};
+    SwLists blocks = preds->in_edges;
+    blocks.items = SW_NEW_RAW(arena, uint32_t, fn->edge_count);
+    for (uint32_t i = 0; i < blocks.start[fn->block_count]; i++)
+        blocks.items[i] = preds->edge_from[preds->in_edges.items[i]];
     for (uint32_t block = 0; block < fn->block_count; block++)
         note_block(&found, fn, block);
-    return (LiveTracer){preds, sw_group(arena, &found.defs, fn->var_count),
+    return (LiveTracer){blocks, sw_group(arena, &found.defs, fn->var_count),
                         sw_group(arena, &found.exposed, fn->var_count),
-                        sw_set_new(arena, fn->block_count), sw_set_new(arena, fn->block_count)};
+                        sw_new_ids(arena, fn->block_count),
+                        SW_NEW_RAW(arena, uint32_t, fn->block_count + 1)};
 }
 
 /* Turns each variable's blocks into each block's variables. */
@@ -104,11 +112,10 @@ bool sw_liveness(SwArena *arena, const SwFunction *fn, const SwPreds *preds, SwL
     SwList *blocks = SW_NEW(scratch, SwList, fn->var_count);
     uint32_t total = 0;
     for (SwVar var = 0; var < fn->var_count && total <= SW_MAX_LIVE_PAIRS; var++) {
-        trace(&tracer, var);
-        uint32_t count = tracer.live_in.count;
+        uint32_t count = trace(&tracer, var);
         if (count)
             blocks[var] =
-                (SwList){sw_copy(scratch, tracer.live_in.members, count, sizeof(uint32_t)), count};
+                (SwList){sw_copy(scratch, tracer.live_in, count, sizeof(uint32_t)), count};
         total += count;
     }
     if (total <= SW_MAX_LIVE_PAIRS)

@@ -8,7 +8,7 @@
 typedef struct {
     int64_t excess; /* what being on costs, less what being off does */
     uint32_t first_arc;
-    uint32_t distance;
+    uint32_t rank;
 } SwCutNode;
 
 typedef struct {
@@ -22,11 +22,12 @@ typedef struct {
     SwCutArc *arcs; /* in pairs, each the reverse of the other */
     uint32_t *reached;
     uint32_t node_count, node_capacity, arc_count, arc_capacity, reached_count;
-    bool prefer_on;
+    bool prefer_on, has_flow;
 } SwCut;
 
 /* Starts a problem with at most so many connections. Among equally cheap answers it gives the one
- * with most nodes on, or fewest. */
+ * with most nodes on, or fewest. It is solved soonest if most connections lead to higher numbers.
+ */
 void sw_cut_start(SwCut *cut, uint32_t node_count, uint32_t connections, bool prefer_on);
 
 /* `node` pays `cost` if it is on. A negative cost rewards it. */
@@ -48,11 +49,11 @@ static inline void sw_cut_connect(SwCut *cut, uint32_t from, uint32_t to, uint64
 }
 
 /* The work is bounded by a multiple of the problem's size. On the rare problem that needs more, the
- * answer is not the cheapest. */
-void sw_cut_solve(SwCut *cut);
+ * answer may not be the cheapest, and this returns false. */
+bool sw_cut_solve(SwCut *cut);
 
 static inline bool sw_cut_is_on(const SwCut *cut, uint32_t node) {
-    return (cut->nodes[node].distance != SW_NONE) != cut->prefer_on;
+    return (cut->nodes[node].rank != SW_NONE) != cut->prefer_on;
 }
 
 #endif

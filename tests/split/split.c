@@ -36,6 +36,21 @@ static SwPlan plan_of(const SwProblem *problem) {
     return plan;
 }
 
+static SwSpillProblem packed(SwPlan *plan) {
+    SwClassPressure pressure = sw_class_pressure(plan, SW_INT, sw_count_capacity(plan).of[SW_INT]);
+    sw_index_values(plan);
+    SwSpillProblem blank = sw_spill_problem(test_arena(), plan, &pressure, 0);
+    sw_weigh_segments(&blank);
+    SwSpillProblem spill = sw_copy_problem(test_arena(), &blank, 0);
+    sw_pack_blocks(&spill);
+    return spill;
+}
+
+static bool has_hopeless_values(const SwProblem *problem) {
+    SwPlan plan = plan_of(problem);
+    return plan.segments.count > plan.first_segment[problem->function->block_count];
+}
+
 #define MAKE(name) "%" #name " = opaque \"make\"\n"
 #define USE(names) "opaque \"use\" " names "\n"
 #define PRESSURE MAKE(x) MAKE(y) USE("%x, %y")
@@ -103,12 +118,7 @@ Test(split, the_value_that_a_whole_nest_does_not_use_goes) {
                                MAKE(a) MAKE(b), inner.chars, USE("%b"), USE("%a")),
                      2);
     SwPlan plan = plan_of(&problem);
-    SwClassPressure pressure =
-        sw_class_pressure(&plan, SW_INT, sw_count_capacity(&plan).of[SW_INT]);
-    sw_index_values(&plan);
-    SwSpillProblem spill = sw_spill_problem(test_arena(), &plan, &pressure, 0);
-    sw_weigh_segments(&spill);
-    sw_pack_blocks(&spill);
+    SwSpillProblem spill = packed(&plan);
     double first = sw_cost_value(&problem, (uint64_t)sw_place_ranges(&spill));
     cr_assert_float_eq(first, 5, 0.2, "%g before any negotiation", first);
 }
@@ -186,7 +196,8 @@ Test(split, an_argument_is_loaded_once_for_a_register_and_a_slot) {
 Test(split, is_near_the_optimum_among_hopeless_values) {
     double cost = 0;
     double lower = 0;
-    SwProblem problem = problem_with(crowded_loop(30, 40), 5);
+    SwProblem problem = problem_with(crowded_loop(40, 60), 5);
+    cr_assert(has_hopeless_values(&problem));
     add_gap(&problem, &cost, &lower);
     cr_assert(lower > 0 && cost <= 1.02 * lower, "%g against %g", cost, lower);
 }
@@ -214,13 +225,16 @@ Test(split, a_tangle_of_jumps_goes_through_a_hub) {
 }
 
 Test(split, is_correct_among_hopeless_values_of_every_shape) {
+    uint32_t pruned = 0;
     for (uint64_t seed = 0; seed < 20; seed++) {
         GenOptions options = {
             .target = &sw_sw1600, .regs = {{5, 5}}, .pressure = 40, .instructions = 400};
         SwProblem problem = problem_of(
             sw_program_function(generate_from_seed(test_arena(), &options, seed), "main"), 5);
         cr_assert_gt(cost_of(&problem).loads, 0);
+        pruned += has_hopeless_values(&problem);
     }
+    cr_assert_geq(pruned, 5);
 }
 
 Test(split, is_near_the_optimum_on_generated_programs) {
@@ -234,6 +248,32 @@ Test(split, is_near_the_optimum_on_generated_programs) {
         add_gap(&problem, &cost, &lower);
     }
     cr_assert(lower > 0 && cost <= 1.05 * lower, "%g against %g", cost, lower);
+}
+
+static double cost_of_ranges(const SwSpillProblem *spill) {
+    double cost = 0;
+    for (uint32_t i = 0; i < spill->ranges.count; i++)
+        cost += sw_range_cost(spill, &spill->ranges.at[i]);
+    return cost;
+}
+
+Test(split, eviction_keeps_to_the_capacities_and_never_costs_more) {
+    uint32_t improved = 0;
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        GenOptions options = {
+            .target = &sw_sw1600, .regs = {{6, 6}}, .pressure = 12, .instructions = 200};
+        SwProblem problem = problem_of(
+            sw_program_function(generate_from_seed(test_arena(), &options, seed), "main"), 6);
+        SwPlan plan = plan_of(&problem);
+        SwSpillProblem spill = packed(&plan);
+        double before = sw_place_ranges(&spill);
+        sw_evict(&spill, before, INFINITY);
+        cr_assert_leq(cost_of_ranges(&spill), (1 + 1e-6) * before);
+        improved += cost_of_ranges(&spill) < 0.995 * before;
+        for (uint32_t point = 0; point < spill.points.count; point++)
+            cr_assert_geq(spill.points.at[point].residual, 0);
+    }
+    cr_assert_geq(improved, 10);
 }
 
 enum { NODES = 7, ARCS = 12 };
@@ -266,7 +306,7 @@ Test(split, the_minimum_cut_agrees_with_a_search) {
             problem.cost[i] = random_below(&random, 5);
             sw_cut_connect(&cut, problem.from[i], problem.to[i], problem.cost[i]);
         }
-        sw_cut_solve(&cut);
+        cr_assert(sw_cut_solve(&cut));
         uint32_t found = 0;
         for (uint32_t i = 0; i < NODES; i++)
             found |= (uint32_t)sw_cut_is_on(&cut, i) << i;

@@ -6,7 +6,14 @@
 static void add_affinity(SwHinter *hinter, uint32_t segment, uint32_t other, SwReg reg,
                          float frequency) {
     SW_PUSH(hinter->plan->arena, hinter->affinities,
-            (SwAffinity){segment, other, reg, sw_move_saving(hinter->plan, frequency)});
+            (SwAffinity){other, hinter->first_affinity[segment], reg,
+                         sw_move_saving(hinter->plan, frequency)});
+    hinter->first_affinity[segment] = hinter->affinities.count - 1;
+}
+
+static void pair_up(SwHinter *hinter, uint32_t a, uint32_t b, float frequency) {
+    add_affinity(hinter, a, b, SW_NO_REG, frequency);
+    add_affinity(hinter, b, a, SW_NO_REG, frequency);
 }
 
 /* The segment whose register a source is read from, if there is one. */
@@ -46,45 +53,26 @@ static void scan_inst(SwHinter *hinter, uint32_t block, uint32_t at) {
             add_affinity(hinter, id < first_use ? plan->segment_of[id] : source_of(plan, id),
                          SW_NONE, operand->reg, frequency);
         } else if (operand->tied) {
-            add_affinity(hinter, plan->segment_of[id],
-                         source_of(plan, first_use + operand->tied - 1), SW_NO_REG, frequency);
+            pair_up(hinter, plan->segment_of[id], source_of(plan, first_use + operand->tied - 1),
+                    frequency);
         }
     }
     hinter->taken.anywhere[block] |= taken[0] | taken[1];
     if (sw_op_is(inst->op, SW_IS_COPY) && plan->segment_of[first_use] != SW_NONE)
-        add_affinity(hinter, plan->segment_of[inst->first_operand], source_of(plan, first_use),
-                     SW_NO_REG, frequency);
-}
-
-static void scan_links(SwHinter *hinter) {
-    const SwPlan *plan = hinter->plan;
-    const SwSegment *segments = plan->segments.at;
-    for (const SwSegmentLink *link = plan->links.at; link < plan->links.at + plan->links.count;
-         link++)
-        if (sw_link_is_copy(plan, link) && segments[link->from].resident &&
-            segments[link->to].resident)
-            add_affinity(hinter, link->from, link->to, SW_NO_REG, plan->ways[link->edge].frequency);
-}
-
-static void index_affinities(SwHinter *hinter) {
-    SwPairs ends = {SW_NEW_RAW(hinter->plan->arena, SwPair, 2 * (size_t)hinter->affinities.count),
-                    0, 0};
-    for (uint32_t i = 0; i < hinter->affinities.count; i++) {
-        const SwAffinity *affinity = &hinter->affinities.at[i];
-        ends.at[ends.count++] = (SwPair){affinity->segment, i};
-        if (affinity->other != SW_NONE)
-            ends.at[ends.count++] = (SwPair){affinity->other, i};
-    }
-    hinter->affinities_of = sw_group(hinter->plan->arena, &ends, hinter->plan->segments.count);
+        pair_up(hinter, plan->segment_of[inst->first_operand], source_of(plan, first_use),
+                frequency);
 }
 
 void sw_find_affinities(SwHinter *hinter) {
     const SwFunction *fn = hinter->plan->fn;
+    hinter->first_affinity = sw_new_ids(hinter->plan->arena, hinter->plan->segments.count);
     hinter->shunned = SW_NEW(hinter->plan->arena, SwRegSet, hinter->segments_of.key_count);
     for (uint32_t block = 0; block < fn->block_count; block++)
         for (uint32_t at = fn->blocks[block].first_inst; at < sw_block_end(&fn->blocks[block]);
              at++)
             scan_inst(hinter, block, at);
-    scan_links(hinter);
-    index_affinities(hinter);
+    for (uint32_t i = 0; i < hinter->copies.count; i++) {
+        const SwSegmentLink *link = &hinter->plan->links.at[hinter->copies.at[i]];
+        pair_up(hinter, link->from, link->to, hinter->plan->ways[link->edge].frequency);
+    }
 }

@@ -140,7 +140,7 @@ static void assign_live_through(Assigner *assigner, InstAssignment *site) {
         displaced |= may_remain(assigner, site, reg, assigner->holder[reg]) ? 0 : sw_reg_bit(reg);
     }
     site->taken = site->through = passing & ~displaced;
-    for (int moving = 0; moving < 2; moving++) {
+    for (int moving = 0, passes = 1; moving < passes; moving++) {
         for (uint32_t i = site->inst->def_count; i < site->count; i++) {
             uint32_t id = site->segment_of[i];
             if (id == SW_NONE || !assigner->segments[id].resident ||
@@ -151,6 +151,8 @@ static void assign_live_through(Assigner *assigner, InstAssignment *site) {
                              pick(assigner, id, site->forbidden | site->taken, site->sources), id);
             else if (may_remain(assigner, site, current_reg(assigner, id), id))
                 keep_through(assigner, site, current_reg(assigner, id), id);
+            else
+                passes = 2;
         }
     }
     while (displaced) {
@@ -282,14 +284,16 @@ static void assign_inst(Assigner *assigner, uint32_t at) {
 static void enter_block(Assigner *assigner, uint32_t block) {
     const SwPlan *plan = assigner->plan;
     assigner->held = assigner->just_fixed = 0;
-    for (int unhinted = 0; unhinted < 2; unhinted++) {
+    for (int unhinted = 0, passes = 1; unhinted < passes; unhinted++) {
         for (uint32_t id = plan->first_segment[block];
              id < plan->first_segment[block + 1] && assigner->segments[id].start == SW_FROM_ENTRY;
              id++) {
             SwSegment *segment = &assigner->segments[id];
             if (!segment->resident) {
                 segment->entry_reg = SW_NO_REG;
-            } else if ((segment->hint == SW_NO_REG) == unhinted) {
+            } else if ((segment->hint == SW_NO_REG) != unhinted) {
+                passes = 2;
+            } else {
                 segment->entry_reg = unhinted ? assigner->last_exit[segment->value] : segment->hint;
                 if (!sw_has_reg(plan->regs & ~assigner->held, segment->entry_reg))
                     segment->entry_reg = pick(assigner, id, assigner->held, 0);
@@ -348,7 +352,7 @@ static void assign_edges(Assigner *assigner) {
 
 static SwSlots find_slots(const SwPlan *plan) {
     SwSpan *extents = SW_NEW(plan->arena, SwSpan, plan->value_count);
-    for (uint32_t n = 0; n < plan->segments.count; n++) {
+    for (uint32_t n = 0; plan->segments_of.start && n < plan->segments.count; n++) {
         const SwSegment *segment = &plan->segments.at[n];
         SwSpan *extent = &extents[segment->value];
         if (!plan->segments.at[segment->head].stored)

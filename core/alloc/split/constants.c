@@ -6,8 +6,8 @@
 
 /* What a chain holds: the result of a rematerialisable instruction, by its number, or one of these.
  */
-#define UNREACHED SW_NONE
-#define VARYING (SW_NONE - 1)
+#define VARYING SW_NONE
+#define UNREACHED (SW_NONE - 1)
 
 /* Each rematerialisable instruction whose result lives on and is not a constant yet, and its
  * segment. */
@@ -45,15 +45,28 @@ static bool sweep(const SwPlan *plan, uint32_t *holds) {
     return is_stale;
 }
 
-/* By head. NULL if it does not settle soon, which takes a maze of loops. */
-static uint32_t *propagate(SwArena *arena, const SwPlan *plan, SwPairs candidates) {
-    enum { MOST_SWEEPS = 10 };
-    const SwSegment *segments = plan->segments.at;
-    uint32_t *holds = SW_NEW_RAW(arena, uint32_t, plan->segments.count);
+/* Those of the values that have a candidate. */
+static SwIds find_segments(SwArena *arena, const SwPlan *plan, SwPairs candidates) {
+    bool *has_candidate = SW_NEW(arena, bool, plan->value_count);
+    SwIds found = {SW_NEW_RAW(arena, uint32_t, plan->segments.count + 1), 0, 0};
+    for (uint32_t i = 0; i < candidates.count; i++)
+        has_candidate[plan->segments.at[candidates.at[i].item].value] = true;
     for (uint32_t id = 0; id < plan->segments.count; id++) {
-        uint32_t place = plan->cfg.place[segments[id].block];
-        bool is_led_to = segments[id].start == SW_FROM_ENTRY && place && place != SW_NONE;
-        holds[id] = is_led_to ? UNREACHED : VARYING;
+        found.at[found.count] = id;
+        found.count += has_candidate[plan->segments.at[id].value];
+    }
+    return found;
+}
+
+/* By head. NULL if it does not settle soon, which takes a maze of loops. */
+static uint32_t *propagate(SwArena *arena, const SwPlan *plan, SwPairs candidates, SwIds ids) {
+    enum { MOST_SWEEPS = 10 };
+    uint32_t *holds = sw_new_ids(arena, plan->segments.count);
+    for (uint32_t i = 0; i < ids.count; i++) {
+        const SwSegment *segment = &plan->segments.at[ids.at[i]];
+        uint32_t place = plan->cfg.place[segment->block];
+        if (segment->start == SW_FROM_ENTRY && place && place != SW_NONE)
+            holds[ids.at[i]] = UNREACHED;
     }
     for (uint32_t i = 0; i < candidates.count; i++)
         holds[candidates.at[i].item] = candidates.at[i].key;
@@ -83,17 +96,20 @@ static void add_constant(SwPlan *plan, uint32_t at, SwSegment *first) {
 void sw_part_constants(SwPlan *plan) {
     SW_SCRATCH(scratch, plan->arena);
     SwPairs candidates = find_candidates(scratch, plan);
-    const uint32_t *holds = candidates.count ? propagate(scratch, plan, candidates) : NULL;
+    if (!candidates.count)
+        return;
+    SwIds ids = find_segments(scratch, plan, candidates);
+    const uint32_t *holds = propagate(scratch, plan, candidates, ids);
     if (!holds)
         return;
     SwSegment *segments = plan->segments.at;
     make_room(plan, candidates.count);
     for (uint32_t i = 0; i < candidates.count; i++)
         add_constant(plan, candidates.at[i].key, &segments[candidates.at[i].item]);
-    for (uint32_t id = 0; id < plan->segments.count; id++) {
-        uint32_t at = holds[segments[id].head];
-        if (at < VARYING)
-            segments[id].value =
+    for (uint32_t i = 0; i < ids.count; i++) {
+        uint32_t at = holds[segments[ids.at[i]].head];
+        if (at < UNREACHED)
+            segments[ids.at[i]].value =
                 segments[plan->segment_of[plan->fn->insts[at].first_operand]].value;
     }
 }

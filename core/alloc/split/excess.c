@@ -68,10 +68,24 @@ uint32_t *sw_find_excess_points(SwSpillProblem *spill, const SwClassPressure *pr
     }
     for (uint32_t point = 0; point < point_count; point++)
         before[point + 1] += before[point];
-    spill->full = SW_NEW(spill->arena, uint64_t, spill->points.count / 64 + 1);
-    for (uint32_t point = 0; point < spill->points.count; point++)
-        spill->full[point / 64] |= (uint64_t)!spill->points.at[point].residual << point % 64;
     return before;
+}
+
+SwSpillProblem sw_copy_problem(SwArena *arena, const SwSpillProblem *blank, int32_t unused) {
+    SwSpillProblem spill = *blank;
+    spill.arena = spill.cut.arena = arena;
+    spill.unused = unused;
+    spill.ranges.at = sw_copy(arena, blank->ranges.at, blank->ranges.count, sizeof(SwLiveRange));
+    spill.segments.at =
+        sw_copy(arena, blank->segments.at, blank->segments.count + 1, sizeof(SwSpillSegment));
+    spill.points.at = sw_copy(arena, blank->points.at, blank->points.count, sizeof(SwExcessPoint));
+    spill.full = SW_NEW(arena, uint64_t, spill.points.count / 64 + 1);
+    for (uint32_t number = 0; number < spill.points.count; number++) {
+        SwExcessPoint *point = &spill.points.at[number];
+        point->residual = point->capacity += blank->unused - unused;
+        spill.full[number / 64] |= (uint64_t)!point->residual << number % 64;
+    }
+    return spill;
 }
 
 void sw_set_resident(SwSpillProblem *spill, SwSpillSegment *seg, bool resident) {

@@ -55,13 +55,13 @@ static SwReg favourite(const SwHinter *hinter, SwList segments, SwList links, Sw
     Ballot ballot; /* not zeroed, for the sake of its array */
     ballot.free = free, ballot.voted = 0, ballot.best = SW_NO_REG;
     for (uint32_t i = 0; i < segments.count; i++) {
-        SwList affinities = sw_list(&hinter->affinities_of, segments.at[i]);
-        for (uint32_t j = 0; j < affinities.count; j++) {
-            const SwAffinity *affinity = &hinter->affinities.at[affinities.at[j]];
-            uint32_t partner =
-                affinity->segment == segments.at[i] ? affinity->other : affinity->segment;
-            vote(&ballot, partner == SW_NONE ? affinity->reg : plan->segments.at[partner].hint,
+        for (uint32_t at = hinter->first_affinity[segments.at[i]]; at != SW_NONE;) {
+            const SwAffinity *affinity = &hinter->affinities.at[at];
+            vote(&ballot,
+                 affinity->other == SW_NONE ? affinity->reg
+                                            : plan->segments.at[affinity->other].hint,
                  affinity->saving);
+            at = affinity->next;
         }
     }
     for (uint32_t i = 0; i < links.count; i++) {
@@ -108,35 +108,38 @@ static void hint_piece(SwHinter *hinter, uint32_t piece) {
         set_hint(hinter, sw_list(&parts.segments, i), sw_list(&parts.links, i));
 }
 
-/* What decides when a piece chooses. */
-typedef struct {
-    SwRegSet taken; /* by fixed operands and clobbers */
-    float weight;
-    uint32_t lead; /* how far its first block is from the end of the order */
-} Claim;
-
-static Claim *find_claims(const SwHinter *hinter) {
+/* Whether the fixed operands and clobbers of some block leave it no caller-saved register. */
+static bool spans_call(const SwHinter *hinter, SwList segments) {
     const SwPlan *plan = hinter->plan;
-    Claim *claims = SW_NEW(plan->arena, Claim, hinter->segments_of.key_count);
-    for (uint32_t id = 0; id < plan->segments.count; id++) {
-        if (hinter->piece_of[id] == SW_NONE)
-            continue;
-        const SwSegment *segment = &plan->segments.at[id];
-        Claim *claim = &claims[hinter->piece_of[id]];
-        SwSpan span = sw_held_span(segment);
-        claim->taken |= sw_regs_along(&hinter->taken, segment);
-        claim->weight += sw_move_saving(plan, (float)sw_segment_frequency(plan, segment)) *
-                         (float)(span.end - span.start);
-        claim->lead = SW_MAX(claim->lead, plan->cfg.reachable - plan->cfg.place[segment->block]);
+    SwRegSet left = class_regs(plan, segments) & plan->fn->program->target->call_clobbers;
+    for (uint32_t i = 0; left && i < segments.count; i++) {
+        const SwSegment *segment = &plan->segments.at[segments.at[i]];
+        if (!(left & ~hinter->taken.anywhere[segment->block]))
+            left &= ~sw_regs_along(&hinter->taken, segment);
     }
-    return claims;
+    return !left;
 }
 
 /* Lower is earlier; 0 is for the local pieces, which are taken in program order. */
-static double priority(const SwPlan *plan, SwList segments, const Claim *claim) {
-    if (!(class_regs(plan, segments) & ~claim->taken & plan->fn->program->target->call_clobbers))
-        return -1.0 - claim->weight;
-    return is_local(plan, segments) ? 0 : -(double)claim->lead / (plan->cfg.reachable + 2.0);
+static double priority(const SwHinter *hinter, SwList segments) {
+    const SwPlan *plan = hinter->plan;
+    if (spans_call(hinter, segments)) {
+        float weight = 0;
+        for (uint32_t i = 0; i < segments.count; i++) {
+            const SwSegment *segment = &plan->segments.at[segments.at[i]];
+            SwSpan span = sw_held_span(segment);
+            weight += sw_move_saving(plan, (float)sw_segment_frequency(plan, segment)) *
+                      (float)(span.end - span.start);
+        }
+        return -1.0 - weight;
+    }
+    if (is_local(plan, segments))
+        return 0;
+    uint32_t lead = 0; /* how far its first block is from the end of the order */
+    for (uint32_t i = 0; i < segments.count; i++)
+        lead = SW_MAX(lead, plan->cfg.reachable -
+                                plan->cfg.place[plan->segments.at[segments.at[i]].block]);
+    return -(double)lead / (plan->cfg.reachable + 2.0);
 }
 
 static SwRegSet *by_point(const SwFunction *fn, const SwRegMap *map) {
@@ -150,11 +153,10 @@ SwRegSet *sw_choose_hints(SwPlan *plan) {
     SwHinter hinter = {.plan = plan, .taken = new_map(plan)};
     sw_find_pieces(&hinter);
     sw_find_affinities(&hinter);
-    const Claim *claims = find_claims(&hinter);
     SwHeap queue = {0};
     SwIds locals = {0};
     for (uint32_t piece = 0; piece < hinter.segments_of.key_count; piece++) {
-        double key = priority(plan, sw_list(&hinter.segments_of, piece), &claims[piece]);
+        double key = priority(&hinter, sw_list(&hinter.segments_of, piece));
         if (key < 0)
             sw_heap_push(plan->arena, &queue, key, piece);
         else

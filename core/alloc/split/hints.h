@@ -5,9 +5,10 @@
 
 #include "core/alloc/split/plan.h"
 
-/* A move that is saved if `segment` is in the register of segment `other`, or else in `reg`. */
+/* A move that is saved if a segment is in the register of segment `other`, or else in `reg`. */
 typedef struct {
-    uint32_t segment, other;
+    uint32_t other;
+    uint32_t next; /* of that segment's; or SW_NONE */
     SwReg reg;
     float saving;
 } SwAffinity;
@@ -23,13 +24,14 @@ typedef struct {
     SwPlan *plan;
     SwRegMap taken; /* fixed, clobbered or hinted */
     SW_VEC(SwAffinity) affinities;
-    SwLists affinities_of; /* by segment */
-    SwRegSet fixed;        /* the registers of fixed operands */
-    SwLists segments_of;   /* by piece, in rising order */
-    uint32_t *piece_of;    /* by segment; SW_NONE if it needs no register */
-    SwRegSet *shunned;     /* by piece: outside the narrow class of one of its operands */
-    SwLists links_of;      /* by piece; built when the first has to be split */
-    uint32_t *place;       /* by segment, likewise: where it is in its piece's list */
+    uint32_t *first_affinity; /* by segment; or SW_NONE */
+    SwIds copies;             /* the links between resident segments of different values */
+    SwRegSet fixed;           /* the registers of fixed operands */
+    SwLists segments_of;      /* by piece, in rising order */
+    uint32_t *piece_of;       /* by segment; SW_NONE if it needs no register */
+    SwRegSet *shunned;        /* by piece: outside the narrow class of one of its operands */
+    SwLists links_of;         /* by piece; built when the first has to be split */
+    uint32_t *place;          /* by segment, likewise: where it is in its piece's list */
 } SwHinter;
 
 /* The points at which a segment needs a register. */
@@ -56,11 +58,11 @@ static inline float sw_move_saving(const SwPlan *plan, float frequency) {
     return frequency + plan->move_size;
 }
 
-/* Fills in `affinities`, `affinities_of`, `fixed`, `shunned`, and the fixed and clobbered part of
+/* Fills in `affinities`, `first_affinity`, `fixed`, `shunned`, and the fixed and clobbered part of
  * `taken`. The pieces must be known. */
 void sw_find_affinities(SwHinter *hinter);
 
-/* Makes a piece of each connected component of a value's resident segments. */
+/* Makes a piece of each connected component of a value's resident segments. Fills in `copies`. */
 void sw_find_pieces(SwHinter *hinter);
 
 typedef struct {

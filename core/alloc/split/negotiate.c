@@ -4,15 +4,11 @@
  * respond more steeply in each round, until everything fits. This is a Lagrangian relaxation, run
  * as routers run negotiated congestion.
  *
- * A range's choice is one minimum cut, for loads and stores together: a node for each segment is on
- * if it is resident, and a node for each chain is on if it is not stored. The cut keeps its flow
- * from round to round. */
-#include "core/alloc/split/spill_problem.h"
+ * A range's choice is one minimum cut, which keeps its flow from round to round. */
+#include "core/alloc/split/range_cut.h"
 
 #include <math.h>
 
-/* The first solution's cost, in the cuts' units. No dearer arc can be in a better one. */
-#define WHOLE_COST 1e12
 /* The share of a toll by which it changes for each register of excess: in the first round, in the
  * last of those asked for, and the growth in each round beyond. */
 #define FIRST_STEEPNESS 0.3
@@ -37,7 +33,6 @@ typedef struct {
 
 /* A segment's part in its range's cut. */
 typedef struct {
-    uint32_t node;
     uint32_t leader; /* the segment whose nodes it shares */
     bool was_resident, was_stored;
     int64_t paid; /* the tolls that the cut knows of */
@@ -48,22 +43,19 @@ typedef struct {
     SwSpillProblem *spill;
     double scale; /* from costs to the cuts' units */
     double steepness;
-    float warm;    /* the least frequency that is not cold */
-    Booth *booths; /* by point */
-    Bid *bids;     /* by segment */
-    SwCut *cuts;   /* by range; with no arena until it is needed */
+    float warm;         /* the least frequency that is not cold */
+    Booth *booths;      /* by point */
+    Bid *bids;          /* by segment */
+    uint32_t *resident; /* likewise: its node */
+    SwCut *cuts;        /* by range; with no arena until it is needed */
 } Market;
-
-static int64_t scaled(const Market *market, double cost) {
-    return (int64_t)SW_MIN(cost * market->scale, WHOLE_COST);
-}
 
 /* ---- A range's cut ---- */
 
 /* The segment that a hopeless value has may stand for any blocks. */
 static bool is_cold(const Market *market, uint32_t id) {
     const SwSpillSegment *segments = market->spill->segments.at;
-    return id != SW_NONE && segments[id].frequency < market->warm &&
+    return segments[id].frequency < market->warm &&
            !(segments[id].barred && segments[id].start == SW_FROM_ENTRY &&
              segments[id].end == SW_TO_EXIT);
 }
@@ -89,16 +81,16 @@ static void find_leaders(const Market *market, const SwLiveRange *range) {
     for (uint32_t id = range->first_seg; id < range->end_seg; id++)
         bids[id].leader = is_idle(&segments[id]) ? SW_NONE : id;
     for (uint32_t i = range->first_edge; range->loops && i < range->end_edge; i++)
-        if (edges[i].to != SW_NONE && market->spill->plan->ways[edges[i].edge].goes_back)
+        if (market->spill->plan->ways[edges[i].edge].goes_back)
             bids[edges[i].to].leader = edges[i].to;
     for (uint32_t i = range->first_edge; i < range->end_edge; i++) {
         uint32_t from = edges[i].from;
         uint32_t to = edges[i].to;
-        if (from != SW_NONE && bids[from].leader == SW_NONE)
+        if (bids[from].leader == SW_NONE)
             bids[from].leader = from;
-        if (to == SW_NONE || is_cold(market, from))
+        if (to >= range->end_seg || is_cold(market, from))
             continue;
-        uint32_t leader = from == SW_NONE ? to : bids[from].leader;
+        uint32_t leader = from >= range->end_seg ? to : bids[from].leader;
         bids[to].leader = bids[to].leader == SW_NONE || bids[to].leader == leader ? leader : to;
     }
 }
@@ -108,7 +100,6 @@ static bool follows(const Market *market, uint32_t id) {
     return market->bids[id].leader != id && market->bids[id].leader != SW_NONE;
 }
 
-/* A segment's own `node` is that of its chain. */
 static uint32_t number_nodes(const Market *market, const SwLiveRange *range) {
     SwSpillSegment *segments = market->spill->segments.at;
     Bid *bids = market->bids;
@@ -118,61 +109,35 @@ static uint32_t number_nodes(const Market *market, const SwLiveRange *range) {
         SwSpillSegment *seg = &segments[id];
         if (is_cold(market, id) || follows(market, id))
             continue;
-        bids[id].node = is_blocked(market->spill, seg) ? SW_OFF
-                        : sw_is_pinned(seg)            ? SW_ON
-                                                       : count++;
+        market->resident[id] = is_blocked(market->spill, seg) ? SW_OFF
+                               : sw_is_pinned(seg)            ? SW_ON
+                                                              : count++;
         seg->node = !sw_pays_stores(range)      ? SW_OFF
                     : seg->start == SW_FROM_USE ? segments[seg->head].node
                                                 : count++;
     }
     for (uint32_t id = range->first_seg; id < range->end_seg; id++) {
         if (follows(market, id)) {
-            bids[id].node = bids[bids[id].leader].node;
+            market->resident[id] = market->resident[bids[id].leader];
             segments[id].node = segments[bids[id].leader].node;
         }
     }
     return count;
 }
 
-static void connect_segments(const Market *market, const SwLiveRange *range, SwCut *cut) {
-    for (uint32_t id = range->first_seg; id < range->end_seg; id++) {
-        const SwSpillSegment *seg = &market->spill->segments.at[id];
-        if (is_cold(market, id) || follows(market, id))
-            continue;
-        uint32_t resident = market->bids[id].node;
-        sw_connect(cut, resident, seg->node, 4 * (int64_t)WHOLE_COST);
-        if (seg->end == SW_TO_USE)
-            sw_connect(cut, resident, SW_ON, scaled(market, sw_price(range->load, seg->frequency)));
-        if (seg->start == SW_FROM_DEF)
-            sw_connect(cut, seg->node, SW_ON,
-                       scaled(market, sw_price(range->store, seg->frequency)));
-    }
-}
-
-static void connect_edges(const Market *market, const SwLiveRange *range, SwCut *cut) {
-    const SwSpillSegment *segments = market->spill->segments.at;
-    for (uint32_t i = range->first_edge; i < range->end_edge; i++) {
-        const SwSpillEdge *edge = &market->spill->edges.at[i];
-        if (is_cold(market, edge->from) || is_cold(market, edge->to))
-            continue;
-        if (edge->from != SW_NONE)
-            sw_connect(cut, market->bids[edge->from].node,
-                       edge->to == SW_NONE ? SW_ON : market->bids[edge->to].node,
-                       scaled(market, sw_edge_price(range->load, edge)));
-        if (edge->to != SW_NONE)
-            sw_connect(cut, segments[edge->to].node,
-                       edge->from == SW_NONE ? SW_ON : segments[edge->from].node,
-                       scaled(market, sw_edge_price(range->store, edge)));
-    }
-}
-
 static void build_cut(const Market *market, const SwLiveRange *range, SwCut *cut) {
-    cut->arena = market->spill->arena;
-    sw_cut_start(cut, number_nodes(market, range),
-                 2 * (range->end_edge - range->first_edge) + range->end_seg - range->first_seg,
-                 true);
-    connect_segments(market, range, cut);
-    connect_edges(market, range, cut);
+    const SwSpillProblem *spill = market->spill;
+    const SwRangeCut whole = {cut, spill->segments.at, market->resident, range,
+                              .scale = market->scale};
+    cut->arena = spill->arena;
+    sw_cut_start(cut, number_nodes(market, range), sw_most_connections(range), true);
+    spill->segments.at[spill->segments.count].node = SW_ON;
+    for (uint32_t id = range->first_seg; id < range->end_seg; id++)
+        if (!is_cold(market, id) && !follows(market, id))
+            sw_connect_segment(&whole, id);
+    for (uint32_t i = range->first_edge; i < range->end_edge; i++)
+        if (!is_cold(market, spill->edges.at[i].from) && !is_cold(market, spill->edges.at[i].to))
+            sw_connect_edge(&whole, &spill->edges.at[i]);
 }
 
 /* ---- Rounds ---- */
@@ -186,7 +151,7 @@ static int64_t quote(const Market *market, const SwSpillSegment *seg) {
         double toll = booth->toll + (booth->toll + booth->floor) * market->steepness * excess;
         sum += SW_MAX(toll, 0);
     }
-    return scaled(market, sum);
+    return sw_scaled(market->scale, sum);
 }
 
 /* Sets `due`. Returns the most that the range could gain by choosing again. */
@@ -205,19 +170,20 @@ static double quote_range(const Market *market, const SwLiveRange *range, bool i
 }
 
 static void choose(const Market *market, const SwLiveRange *range, SwCut *cut) {
-    if (quote_range(market, range, !cut->arena) < SLIGHT * WHOLE_COST)
+    if (quote_range(market, range, !cut->arena) < SLIGHT * SW_WHOLE_COST)
         return;
     if (!cut->arena)
         build_cut(market, range, cut);
-    for (Bid *bid = market->bids + range->first_seg; bid < market->bids + range->end_seg; bid++) {
-        if (bid->due != bid->paid && bid->node != SW_OFF)
-            sw_cut_charge(cut, bid->node, bid->due - bid->paid);
+    for (uint32_t id = range->first_seg; id < range->end_seg; id++) {
+        Bid *bid = &market->bids[id];
+        if (bid->due != bid->paid && market->resident[id] != SW_OFF)
+            sw_cut_charge(cut, market->resident[id], bid->due - bid->paid);
         bid->paid = bid->due;
     }
     sw_cut_solve(cut);
     for (uint32_t id = range->first_seg; id < range->end_seg; id++) {
         SwSpillSegment *seg = &market->spill->segments.at[id];
-        if (!is_cold(market, id) && seg->resident != sw_is_on(cut, market->bids[id].node))
+        if (!is_cold(market, id) && seg->resident != sw_is_on(cut, market->resident[id]))
             sw_set_resident(market->spill, seg, !seg->resident);
     }
 }
@@ -233,7 +199,7 @@ static bool adjust_tolls(const Market *market) {
             fmax(booth->toll + (booth->toll + booth->floor) * market->steepness * excess, 0);
         unpaid += excess > 0 ? booth->toll : 0;
     }
-    return unpaid * market->scale < SLIGHT * WHOLE_COST;
+    return unpaid * market->scale < SLIGHT * SW_WHOLE_COST;
 }
 
 /* Each toll starts midway between the weights of the best segment left out and the worst let in.
@@ -293,6 +259,9 @@ static void recall(const Market *market) {
         sw_set_resident(market->spill, seg, market->bids[id].was_resident);
         seg->stored = market->bids[id].was_stored;
     }
+    for (uint32_t i = 0; i < market->spill->ranges.count; i++)
+        market->spill->ranges.at[i].cost =
+            sw_range_cost(market->spill, &market->spill->ranges.at[i]);
 }
 
 static uint32_t count_warm(const SwSpillProblem *spill, float least) {
@@ -304,20 +273,20 @@ static uint32_t count_warm(const SwSpillProblem *spill, float least) {
 
 /* Only so many of the most frequent segments take part, which bounds the time of a round. */
 static float least_warm(const SwSpillProblem *spill, double cost) {
-    const SwPlan *plan = spill->plan;
-    float least = (float)((COLD * cost - plan->size) / SW_MAX(plan->problem->weights.load, 1));
+    float least = sw_least_warm(spill, COLD * cost);
     while (spill->segments.count > MOST_WARM && count_warm(spill, least) > MOST_WARM)
         least = SW_MAX(2 * least, 1);
     return least;
 }
 
 /* Many rounds are spent as several sessions, each of which starts from the last one's tolls. */
-void sw_negotiate(SwSpillProblem *spill, double cost, int rounds) {
+double sw_negotiate(SwSpillProblem *spill, double cost, int rounds) {
     Market market = {.spill = spill,
-                     .scale = WHOLE_COST / cost,
+                     .scale = SW_WHOLE_COST / cost,
                      .warm = least_warm(spill, cost),
                      .booths = SW_NEW(spill->arena, Booth, spill->points.count),
-                     .bids = SW_NEW(spill->arena, Bid, spill->segments.count),
+                     .bids = SW_NEW(spill->arena, Bid, spill->segments.count + 1),
+                     .resident = sw_new_resident_nodes(spill),
                      .cuts = SW_NEW(spill->arena, SwCut, spill->ranges.count)};
     remember(&market);
     open_booths(&market);
@@ -330,8 +299,9 @@ void sw_negotiate(SwSpillProblem *spill, double cost, int rounds) {
         if (agreed < cost)
             remember(&market);
         if (is_large && agreed > (1 - GOOD_SESSION) * cost)
-            break;
+            left = 0;
         cost = fmin(cost, agreed);
     }
     recall(&market);
+    return cost;
 }

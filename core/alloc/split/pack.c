@@ -12,6 +12,11 @@
 /* Up to this many nodes, a linear scan finds the nearest faster than a heap does. */
 enum { FEW_NODES = 16 };
 
+/* A greedy choice is nearly as good as a flow. It is made among fewer than so many candidates, or
+ * in a block with at most COLD_SHARE of the greatest frequency, among fewer than the second. */
+enum { FEW_CANDIDATES = 6, MANY_CANDIDATES = 128 };
+#define COLD_SHARE 0.03F
+
 /* A long block is packed WINDOW points at a time, so that the work stays linear. The next OVERLAP
  * points are in the network too, as look-ahead, but their own segments are decided later. */
 enum { WINDOW = 400, OVERLAP = 100 };
@@ -40,6 +45,7 @@ typedef struct {
     SW_VEC(FlowNode) nodes;
     SW_VEC(FlowArc) arcs; /* in pairs, each the reverse of the other; the segments' come first */
     SwHeap frontier;
+    float cold; /* the greatest frequency that is */
 } Network;
 
 static void add_arc(Network *network, uint32_t from, uint32_t to, int32_t residual, double cost) {
@@ -164,6 +170,21 @@ static int by_first_point(const void *left, const void *right) {
     return a->low != b->low ? (a->low > b->low) - (a->low < b->low) : (a > b) - (a < b);
 }
 
+/* In falling order of weight for each unit of length. */
+static void pack_greedily(Network *network) {
+    Candidate *candidates = network->candidates.at;
+    for (uint32_t i = 0; i < network->candidates.count; i++) {
+        Candidate next = {candidates[i].seg, candidates[i].weight / candidates[i].seg->length};
+        uint32_t at = i;
+        for (; at && candidates[at - 1].weight < next.weight; at--)
+            candidates[at] = candidates[at - 1];
+        candidates[at] = next;
+    }
+    for (uint32_t i = 0; i < network->candidates.count; i++)
+        if (sw_seg_fits(network->spill, candidates[i].seg))
+            sw_set_resident(network->spill, candidates[i].seg, true);
+}
+
 static void pack_windows(Network *network, uint32_t low, uint32_t high) {
     Candidate *candidates = network->candidates.at;
     uint32_t count = network->candidates.count;
@@ -228,12 +249,26 @@ static void pack_block(Network *network, SwList segments, uint32_t low, uint32_t
         else
             SW_PUSH(spill->arena, network->candidates, through[i]);
     }
-    pack_windows(network, low, high);
+    bool is_cold = spill->segments.at[segments.at[0]].frequency <= network->cold;
+    if (network->candidates.count < (is_cold ? MANY_CANDIDATES : FEW_CANDIDATES))
+        pack_greedily(network);
+    else
+        pack_windows(network, low, high);
+}
+
+/* Of the blocks with an excess point. */
+static uint64_t greatest_frequency(const SwSpillProblem *spill) {
+    uint64_t most = 0;
+    for (uint32_t block = 0; block < spill->by_block.key_count; block++)
+        if (sw_list(&spill->by_block, block).count)
+            most = SW_MAX(most, spill->plan->problem->frequencies.blocks[block]);
+    return most;
 }
 
 void sw_pack_blocks(SwSpillProblem *spill) {
     Network network = {.spill = spill,
-                       .deltas = SW_NEW(spill->arena, int32_t, spill->points.count + 1)};
+                       .deltas = SW_NEW(spill->arena, int32_t, spill->points.count + 1),
+                       .cold = COLD_SHARE * (float)greatest_frequency(spill)};
     for (uint32_t block = 0; block < spill->by_block.key_count; block++) {
         SwList segments = sw_list(&spill->by_block, block);
         uint32_t low = SW_NONE;

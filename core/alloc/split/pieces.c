@@ -24,14 +24,19 @@ static bool keeps_register(const SwPlan *plan, const SwSegmentLink *link) {
 }
 
 /* A union-find forest, in which each segment's parent comes before it. */
-static uint32_t *join_components(const SwPlan *plan) {
+static uint32_t *join_components(SwHinter *hinter) {
+    const SwPlan *plan = hinter->plan;
     uint32_t *parent = SW_NEW_RAW(plan->arena, uint32_t, plan->segments.count);
     for (uint32_t id = 0; id < plan->segments.count; id++) {
         const SwSegment *segment = &plan->segments.at[id];
         parent[id] = continues(plan, segment) ? parent[segment->previous] : id;
     }
-    for (const SwSegmentLink *link = plan->links.at; link < plan->links.at + plan->links.count;
-         link++) {
+    for (uint32_t id = 0; id < plan->links.count; id++) {
+        const SwSegmentLink *link = &plan->links.at[id];
+        if (!(plan->segments.at[link->from].resident & plan->segments.at[link->to].resident))
+            continue;
+        if (sw_link_is_copy(plan, link))
+            SW_PUSH(plan->arena, hinter->copies, id);
         if (!keeps_register(plan, link))
             continue;
         uint32_t a = sw_find(parent, link->from);
@@ -45,7 +50,7 @@ static uint32_t *join_components(const SwPlan *plan) {
 void sw_find_pieces(SwHinter *hinter) {
     const SwPlan *plan = hinter->plan;
     SW_SCRATCH(scratch, plan->arena);
-    uint32_t *piece_of = hinter->piece_of = join_components(plan);
+    uint32_t *piece_of = hinter->piece_of = join_components(hinter);
     SwPairs members = {SW_NEW_RAW(scratch, SwPair, plan->segments.count), 0, 0};
     uint32_t count = 0;
     for (uint32_t id = 0; id < plan->segments.count; id++) {

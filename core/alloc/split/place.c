@@ -25,6 +25,7 @@ static uint32_t number_segments(const SwSpillProblem *spill, const SwLiveRange *
     SwSpillSegment *segments = spill->segments.at;
     uint32_t count = 0;
     bool all_fit = true;
+    segments[spill->segments.count].node = SW_ON;
     for (SwSpillSegment *seg = segments + range->first_seg; seg < segments + range->end_seg;
          seg++) {
         seg->is_shut_out = seg->barred || !sw_seg_fits(spill, seg);
@@ -44,10 +45,8 @@ static void cut_loads(SwSpillProblem *spill, const SwLiveRange *range, uint32_t 
             sw_connect(cut, segments[i].node, SW_ON, whole(price, segments[i].frequency));
     for (uint32_t i = range->first_edge; i < range->end_edge; i++) {
         const SwSpillEdge *edge = &spill->edges.at[i];
-        if (edge->from != SW_NONE)
-            sw_connect(cut, segments[edge->from].node,
-                       edge->to == SW_NONE ? SW_ON : segments[edge->to].node,
-                       (int64_t)sw_edge_price(price, edge));
+        sw_connect(cut, segments[edge->from].node, segments[edge->to].node,
+                   (int64_t)sw_edge_price(price, edge));
     }
     sw_cut_solve(cut);
 }
@@ -75,7 +74,7 @@ static bool has_more_room(const SwSpillProblem *spill, const SwLiveRange *range)
     return false;
 }
 
-static double count_cost(const SwSpillProblem *spill, const SwLiveRange *range) {
+double sw_range_cost(const SwSpillProblem *spill, const SwLiveRange *range) {
     const SwSpillSegment *segments = spill->segments.at;
     double cost = 0;
     for (const SwSpillSegment *seg = segments + range->first_seg; seg < segments + range->end_seg;
@@ -86,11 +85,11 @@ static double count_cost(const SwSpillProblem *spill, const SwLiveRange *range) 
     }
     for (uint32_t i = range->first_edge; i < range->end_edge; i++) {
         const SwSpillEdge *edge = &spill->edges.at[i];
-        const SwSpillSegment *from = edge->from == SW_NONE ? NULL : &segments[edge->from];
-        const SwSpillSegment *to = edge->to == SW_NONE ? NULL : &segments[edge->to];
-        if (from && !from->resident && (!to || to->resident))
+        const SwSpillSegment *from = &segments[edge->from];
+        const SwSpillSegment *to = &segments[edge->to];
+        if (from->resident < to->resident)
             cost += sw_edge_price(range->load, edge);
-        if (to && to->stored && (!from || !segments[from->head].stored))
+        if (segments[from->head].stored < to->stored)
             cost += sw_edge_price(range->store, edge);
     }
     return cost;
@@ -108,12 +107,10 @@ static void connect_stores(SwSpillProblem *spill, const SwLiveRange *range) {
             sw_connect(cut, SW_OFF, segments[i].node, whole(store, segments[i].frequency));
     for (uint32_t i = range->first_edge; i < range->end_edge; i++) {
         const SwSpillEdge *edge = &spill->edges.at[i];
-        if (edge->to == SW_NONE)
-            continue;
-        uint32_t from = edge->from == SW_NONE ? SW_OFF : segments[edge->from].node;
+        uint32_t from = segments[edge->from].node;
         uint32_t to = segments[edge->to].node;
         sw_connect(cut, from, to, (int64_t)sw_edge_price(store, edge));
-        if (edge->from != SW_NONE && !segments[edge->from].resident && !segments[edge->to].resident)
+        if (!segments[edge->from].resident && !segments[edge->to].resident)
             sw_connect(cut, to, from, (int64_t)sw_edge_price(load, edge));
     }
 }
@@ -124,6 +121,7 @@ static void connect_stores(SwSpillProblem *spill, const SwLiveRange *range) {
 static void cut_stores(SwSpillProblem *spill, const SwLiveRange *range) {
     SwSpillSegment *segments = spill->segments.at;
     uint32_t count = 0;
+    segments[spill->segments.count].node = SW_OFF;
     for (SwSpillSegment *seg = segments + range->first_seg; seg < segments + range->end_seg; seg++)
         seg->node = seg->start == SW_FROM_USE ? segments[seg->head].node
                     : seg->stored             ? SW_ON
@@ -154,7 +152,7 @@ static void place_stores(SwSpillProblem *spill, SwLiveRange *range) {
     }
     if (spilled && has_choice)
         cut_stores(spill, range);
-    range->cost = spilled ? count_cost(spill, range) : 0;
+    range->cost = spilled ? sw_range_cost(spill, range) : 0;
 }
 
 /* The ranges with a spilled segment, by its greatest weight for each unit of length. It also

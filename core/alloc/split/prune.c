@@ -14,6 +14,8 @@
 #define NEGLIGIBLE 1e-18F
 
 enum { MARGIN = 4 }; /* how many more values than registers stay in the running */
+/* Pruning errs now and then, so it waits for this many values too many for each operand. */
+enum { CROWDED = 4 };
 enum { SWEEPS = 2 /* the second carries prospects across back edges */, GRADES = 256 };
 
 typedef struct {
@@ -124,7 +126,7 @@ static void prune_block(const Pruner *pruner, uint32_t block, bool *absent) {
     }
 }
 
-/* Whether pruning could save a good part of the work. */
+/* Whether pruning could save most of the work. */
 static bool is_crowded(const Pruner *pruner) {
     const SwFunction *fn = pruner->plan->fn;
     uint64_t surplus = 0;
@@ -138,7 +140,7 @@ static bool is_crowded(const Pruner *pruner) {
         for (int cls = 0; cls < SW_CLASSES; cls++)
             surplus += counts[cls] - SW_MIN(counts[cls], pruner->room[cls]);
     }
-    return surplus > fn->operand_count / 2;
+    return surplus > (uint64_t)fn->operand_count * CROWDED;
 }
 
 const bool *sw_find_hopeless(const SwPlan *plan, const SwLiveness *liveness) {

@@ -3,9 +3,12 @@
 #include <math.h>
 
 /* Past the counts that are known, each register withheld is taken to cost GROWTH times the last.
- * With only one known, the last is taken to have cost FIRST_SLOPE of a save and the spills. */
+ * With only one known, the last is taken to have cost FIRST_SLOPE of a save and the spills. In a
+ * large problem, most of the spills do not depend on the count, so the share is less. */
 #define GROWTH 1.3
 #define FIRST_SLOPE 0.1
+#define FIRST_SLOPE_IF_LARGE 0.04
+enum { LARGE = 8000 /* segments */ };
 
 /* Solving takes time in proportion to the segments, so these rise with their number. */
 typedef struct {
@@ -13,7 +16,7 @@ typedef struct {
 } Threshold;
 
 /* Another count is tried only if it may save this share of the cost. */
-static const Threshold gain = {0.01, 1e-5, 0.1};
+static const Threshold gain = {0.01, 1e-5, 0.06};
 /* That is judged this far from the count's lower bound towards its prediction. */
 static const Threshold caution = {0.1, 2.5e-4, 0.7};
 
@@ -114,9 +117,11 @@ static double lower_bound(const SwSaveSearch *search, int32_t below, int32_t unu
     return above < 0 ? bound : fmin(bound, search->spills[above]);
 }
 
-static double extrapolated(const SwSaveSearch *search, int32_t below, int32_t unused) {
+static double extrapolated(const SwSaveSearch *search, int32_t below, int32_t unused,
+                           uint32_t segments) {
     int32_t before = next_known(search, below, -1);
-    double slope = before < 0 ? FIRST_SLOPE * (search->price + search->spills[below])
+    double share = segments > LARGE ? FIRST_SLOPE_IF_LARGE : FIRST_SLOPE;
+    double slope = before < 0 ? share * (search->price + search->spills[below])
                               : on_line(search, before, below, below + 1) - search->spills[below];
     return search->spills[below] +
            fmax(slope, 0) * GROWTH * (pow(GROWTH, unused - below) - 1) / (GROWTH - 1);
@@ -131,7 +136,7 @@ static Forecast forecast(const SwSaveSearch *search, int32_t unused, uint32_t se
     int32_t below = next_known(search, unused, -1);
     int32_t above = next_known(search, unused, 1);
     double bound = lower_bound(search, below, unused, above);
-    double expected = below >= 0 ? extrapolated(search, below, unused) : 0;
+    double expected = below >= 0 ? extrapolated(search, below, unused, segments) : 0;
     if (below >= 0 && above >= 0)
         expected = on_curve(search, below, above, unused);
     else if (above >= 0)

@@ -10,25 +10,27 @@ typedef struct {
     uint32_t *away;      /* by value: the segment for the blocks that it is absent from */
     const bool *is_sunk; /* by instruction */
     uint32_t block;
-    uint32_t *past_call; /* by block: the point after the latest call that has been passed */
+    uint32_t *past_call; /* by block: the point after its latest call; NULL with no vectors */
 } Cutter;
 
-static uint32_t open_segment(Cutter *cutter, SwVar var, SwSegmentStart start, uint32_t from,
-                             uint32_t lead) {
+static inline uint32_t open_segment(Cutter *cutter, SwVar var, SwSegmentStart start, uint32_t from,
+                                    uint32_t lead) {
     SwPlan *plan = cutter->plan;
     SwVar value = plan->webs.of_var[var];
-    uint32_t id = plan->segments.count;
+    uint32_t id = plan->segments.count++;
     uint32_t previous = start == SW_FROM_USE ? cutter->open[value] : SW_NONE;
     uint32_t head = start == SW_FROM_USE ? plan->segments.at[previous].head : id;
-    SW_PUSH(plan->arena, plan->segments,
-            (SwSegment){value, cutter->block, from, from, previous, head, (uint8_t)start,
-                        SW_TO_NOTHING, (uint8_t)lead, .hint = SW_NO_REG});
+    plan->segments.at[id] =
+        (SwSegment){value, cutter->block,  from,          from,          previous,
+                    head,  (uint8_t)start, SW_TO_NOTHING, (uint8_t)lead, .hint = SW_NO_REG};
     return cutter->open[value] = id;
 }
 
-static void close_segment(const Cutter *cutter, SwSegment *segment, SwSegmentEnd end, uint32_t to) {
-    segment->barred = cutter->plan->fn->vars[segment->value].vector &&
-                      segment->from < cutter->past_call[cutter->block];
+static inline void close_segment(const Cutter *cutter, SwSegment *segment, SwSegmentEnd end,
+                                 uint32_t to) {
+    if (cutter->past_call)
+        segment->barred = cutter->plan->fn->vars[segment->value].vector &&
+                          segment->from < cutter->past_call[cutter->block];
     segment->end = (uint8_t)end;
     segment->to = to;
     segment->resident = true;
@@ -93,7 +95,7 @@ static void cut_block(Cutter *cutter) {
             continue;
         cut_at_sources(cutter, inst, sw_read_point(cutter->block, at));
         cut_at_results(cutter, inst, sw_read_point(cutter->block, at));
-        if (inst->op == SW_OP_CALL)
+        if (cutter->past_call && inst->op == SW_OP_CALL)
             cutter->past_call[cutter->block] = sw_read_point(cutter->block, at) + 2;
     }
 }
@@ -121,45 +123,62 @@ static void cut_absences(Cutter *cutter) {
     }
 }
 
-/* With SW_NONE for `to`, the value is absent from the edge's target. */
-static inline void link_value(Cutter *cutter, SwVar var, uint32_t to, uint32_t edge) {
-    SwPlan *plan = cutter->plan;
-    SwVar value = plan->webs.of_var[var];
-    uint32_t from = cutter->open[value];
-    bool is_here =
-        from >= plan->first_segment[cutter->block] && from < plan->first_segment[cutter->block + 1];
-    if (is_here && plan->segments.at[from].end != SW_TO_EXIT)
-        close_segment(cutter, &plan->segments.at[from], SW_TO_EXIT,
-                      sw_exit_point(plan->fn, cutter->block));
-    if (is_here || to != SW_NONE)
-        SW_PUSH(plan->arena, plan->links,
-                (SwSegmentLink){is_here ? from : cutter->away[value],
-                                to == SW_NONE ? cutter->away[value] : to, edge});
+/* The segment in which the variable leaves the block; SW_NONE if it is absent from it. */
+static inline uint32_t leave(const Cutter *cutter, SwVar var, uint32_t exit) {
+    const SwPlan *plan = cutter->plan;
+    uint32_t id = cutter->open[plan->webs.of_var[var]];
+    if (cutter->absent &&
+        (id < plan->first_segment[cutter->block] || id >= plan->first_segment[cutter->block + 1]))
+        return SW_NONE;
+    close_segment(cutter, &plan->segments.at[id], SW_TO_EXIT, exit);
+    return id;
 }
 
-static void link_block(Cutter *cutter) {
+/* An end that is SW_NONE is where the variable is absent. */
+static inline void add_link(const Cutter *cutter, SwVar var, SwSegmentLink link) {
     SwPlan *plan = cutter->plan;
+    if (cutter->absent) {
+        if (link.from == SW_NONE && link.to == SW_NONE)
+            return;
+        uint32_t away = cutter->away[plan->webs.of_var[var]];
+        link.from = link.from == SW_NONE ? away : link.from;
+        link.to = link.to == SW_NONE ? away : link.to;
+    }
+    SW_PUSH(plan->arena, plan->links, link);
+}
+
+static void link_edge(const Cutter *cutter, uint32_t number) {
+    const SwPlan *plan = cutter->plan;
+    const SwFunction *fn = plan->fn;
+    const SwEdge *edge = &fn->edges[number];
+    SwList live_in = sw_list(&cutter->liveness.in, edge->to);
+    uint32_t exit = sw_exit_point(fn, cutter->block);
+    uint32_t to = plan->first_segment[edge->to];
+    for (uint32_t i = 0; i < edge->arg_count; i++) {
+        SwVar var = sw_args(fn, edge)[i];
+        if (plan->webs.live_param[fn->blocks[edge->to].first_param + i])
+            add_link(cutter, var, (SwSegmentLink){leave(cutter, var, exit), to++, number});
+    }
+    for (const SwVar *var = live_in.at; var < live_in.at + live_in.count; var++)
+        add_link(cutter, *var,
+                 (SwSegmentLink){leave(cutter, *var, exit), is_absent(cutter, var) ? SW_NONE : to++,
+                                 number});
+}
+
+static void link_block(const Cutter *cutter) {
+    const SwPlan *plan = cutter->plan;
     const SwFunction *fn = plan->fn;
     const SwBlock *block = &fn->blocks[cutter->block];
-    for (uint32_t id = plan->first_segment[cutter->block];
-         id < plan->first_segment[cutter->block + 1]; id++)
+    for (uint32_t id = plan->first_segment[cutter->block],
+                  end = plan->first_segment[cutter->block + 1];
+         id < end; id++)
         cutter->open[plan->segments.at[id].value] = id;
-    for (uint32_t at = block->first_inst; at < sw_block_end(block); at++)
+    for (uint32_t at = block->first_inst; block->edge_count > 1 && at < sw_block_end(block); at++)
         if (cutter->is_sunk[at])
             cutter->open[plan->webs.of_var[sw_defs(fn, &fn->insts[at])->var]] =
                 cutter->open[plan->webs.of_var[sw_uses(fn, &fn->insts[at])->var]];
-    for (uint32_t number = block->first_edge; number < block->first_edge + block->edge_count;
-         number++) {
-        const SwEdge *edge = &fn->edges[number];
-        SwList live_in = sw_list(&cutter->liveness.in, edge->to);
-        uint32_t to = plan->first_segment[edge->to];
-        for (uint32_t i = 0; i < edge->arg_count; i++)
-            if (plan->webs.live_param[fn->blocks[edge->to].first_param + i])
-                link_value(cutter, sw_args(fn, edge)[i], to++, number);
-        for (uint32_t i = 0; i < live_in.count; i++)
-            link_value(cutter, live_in.at[i], is_absent(cutter, live_in.at + i) ? SW_NONE : to++,
-                       number);
-    }
+    for (uint32_t i = 0; i < block->edge_count; i++)
+        link_edge(cutter, block->first_edge + i);
 }
 
 /* Constants are not coalesced, so that they can still be rematerialised. */
@@ -176,22 +195,36 @@ static SwWebs coalesce_copies(const SwPlan *plan, const SwLiveness *liveness) {
     return sw_coalesce_webs(plan->arena, plan->problem, liveness, copied);
 }
 
-static void reserve(SwPlan *plan, const SwLiveness *liveness) {
+/* Room for every segment. Where values are absent, the links are too hard to count. */
+static void reserve(const Cutter *cutter) {
+    SwPlan *plan = cutter->plan;
     const SwFunction *fn = plan->fn;
+    const SwLists *live_in = &cutter->liveness.in;
+    uint32_t present = live_in->start[fn->block_count];
     uint64_t links = fn->edge_var_count;
-    for (uint32_t edge = 0; edge < fn->edge_count; edge++)
-        links += sw_list(&liveness->in, fn->edges[edge].to).count;
+    for (uint32_t i = 0; cutter->absent && i < live_in->start[fn->block_count]; i++)
+        present -= cutter->absent[i];
+    for (uint32_t edge = 0; !cutter->absent && edge < fn->edge_count; edge++)
+        links += sw_list(live_in, fn->edges[edge].to).count;
     plan->links.capacity = (uint32_t)SW_MIN(links, SW_MAX_LIVE_PAIRS);
     plan->links.at = SW_NEW_RAW(plan->arena, SwSegmentLink, plan->links.capacity);
     plan->segments.capacity =
-        fn->operand_count + fn->edge_var_count + liveness->in.start[fn->block_count];
+        fn->operand_count + fn->edge_var_count + present + (cutter->absent ? fn->var_count : 0);
     plan->segments.at = SW_NEW_RAW(plan->arena, SwSegment, plan->segments.capacity);
+}
+
+static bool has_vectors(const SwFunction *fn) {
+    for (SwVar var = 0; var < fn->var_count; var++)
+        if (fn->vars[var].vector)
+            return true;
+    return false;
 }
 
 bool sw_cut_segments(SwPlan *plan, SwError *error) {
     const SwFunction *fn = plan->fn;
     Cutter cutter = {.plan = plan,
-                     .past_call = SW_NEW(plan->arena, uint32_t, plan->fn->block_count),
+                     .past_call =
+                         has_vectors(fn) ? SW_NEW(plan->arena, uint32_t, fn->block_count) : NULL,
                      .open = sw_new_ids(plan->arena, fn->var_count)};
     if (!sw_liveness(plan->arena, fn, &plan->cfg.preds, &cutter.liveness, error))
         return false;
@@ -204,8 +237,7 @@ bool sw_cut_segments(SwPlan *plan, SwError *error) {
     plan->first_segment = SW_NEW(plan->arena, uint32_t, fn->block_count + 1);
     plan->segment_of = sw_new_ids(plan->arena, fn->operand_count);
     plan->point_count = 2 * fn->inst_count + fn->block_count;
-    if (!cutter.absent)
-        reserve(plan, &cutter.liveness);
+    reserve(&cutter);
     for (cutter.block = 0; cutter.block < fn->block_count; cutter.block++) {
         cut_block(&cutter);
         plan->first_segment[cutter.block + 1] = plan->segments.count;

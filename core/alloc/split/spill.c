@@ -4,28 +4,43 @@
 
 #include <math.h>
 
-/* A round of negotiation takes time that grows with the segments, and faster past MANY_SEGMENTS. It
- * starts where the spills come to LEAST_STAKE loads in a call for each segment, and gets
- * ROUNDS_PER_DOUBLING more rounds each time that they double. */
-#define LEAST_STAKE 0.002
+/* Where even all the registers are too few, a problem is built for so many more to be unused than
+ * are at hand, since few more points are then in excess; else for the second number more. */
+enum { AHEAD_IF_CROWDED = 4, AHEAD = 2 };
+
+/* Improving a solution takes time that grows with the segments, and faster past MANY_SEGMENTS. The
+ * stake is the spills' cost, as loads in a call, for each segment. Negotiation starts at the first
+ * stake and eviction at the second, and each gets so much more effort each time that it doubles. */
+#define NEGOTIATION_STAKE 2e-3
+#define EVICTION_STAKE 1e-4
+#define VISITS_PER_DOUBLING 0.25 /* of each segment */
 enum { SETUP_SEGMENTS = 100, MANY_SEGMENTS = 4000, ROUNDS_PER_DOUBLING = 3, MOST_ROUNDS = 36 };
 
-static double solve(SwSpillProblem *spill) {
-    sw_weigh_segments(spill);
-    sw_pack_blocks(spill);
-    return sw_place_ranges(spill);
+/* Makes `blank` a weighed problem that serves for that count, unless it is one. That of the last
+ * count serves for no other: its calls leave no register, and so it has next to no weights. */
+static void provide_problem(SwArena *arena, const SwSaveSearch *search, SwPlan *plan,
+                            const SwClassPressure *pressure, int32_t unused,
+                            SwSpillProblem *blank) {
+    if (blank->arena && unused <= blank->unused && blank->unused != search->optional)
+        return;
+    if (!plan->segments_of.start)
+        sw_index_values(plan);
+    int32_t ahead = unused + (search->spare < 0 ? AHEAD_IF_CROWDED : AHEAD);
+    ahead = SW_MIN(ahead, search->optional - 1);
+    *blank = sw_spill_problem(arena, plan, pressure, SW_MAX(unused, ahead));
+    sw_weigh_segments(blank);
 }
 
-/* The problem has no arena if nothing need be spilled. */
-static SwSpillProblem solve_best_count(SwSaveSearch *search, SwPlan *plan,
+/* The problem has no arena if nothing need be spilled. What it shares lies in `arena`. */
+static SwSpillProblem solve_best_count(SwArena *arena, SwSaveSearch *search, SwPlan *plan,
                                        const SwClassPressure *pressure) {
+    SwSpillProblem blank = {0};
     SwSpillProblem best = {0};
     for (int32_t unused = sw_first_count(search); unused >= 0;) {
-        if (!plan->segments_of.start)
-            sw_index_values(plan);
-        SwSpillProblem spill =
-            sw_spill_problem(sw_arena_scratch(plan->arena), plan, pressure, unused);
-        bool is_best = sw_note_count(search, unused, solve(&spill));
+        provide_problem(arena, search, plan, pressure, unused, &blank);
+        SwSpillProblem spill = sw_copy_problem(sw_arena_scratch(arena), &blank, unused);
+        sw_pack_blocks(&spill);
+        bool is_best = sw_note_count(search, unused, sw_place_ranges(&spill));
         sw_arena_free(is_best ? best.arena : spill.arena);
         best = is_best ? spill : best;
         unused = sw_next_count(search, spill.segments.count);
@@ -34,7 +49,7 @@ static SwSpillProblem solve_best_count(SwSaveSearch *search, SwPlan *plan,
 }
 
 /* Spills count for less where saves make up most of the cost. */
-static void negotiate_if_worthwhile(SwSpillProblem *spill, const SwSaveSearch *search) {
+static void improve_if_worthwhile(SwSpillProblem *spill, const SwSaveSearch *search) {
     const SwProblem *problem = spill->plan->problem;
     double spills = search->spills[search->best];
     if (spills <= 0)
@@ -45,9 +60,13 @@ static void negotiate_if_worthwhile(SwSpillProblem *spill, const SwSaveSearch *s
     double segments = spill->segments.count;
     double effort = (segments + SETUP_SEGMENTS) * (1 + segments / MANY_SEGMENTS);
     double stake = share * spills / one_load / effort;
-    if (stake > LEAST_STAKE)
-        sw_negotiate(spill, spills,
-                     (int)fmin(ROUNDS_PER_DOUBLING * (1 + log2(stake / LEAST_STAKE)), MOST_ROUNDS));
+    if (stake > NEGOTIATION_STAKE)
+        spills = sw_negotiate(
+            spill, spills,
+            (int)fmin(ROUNDS_PER_DOUBLING * (1 + log2(stake / NEGOTIATION_STAKE)), MOST_ROUNDS));
+    if (stake > EVICTION_STAKE && spills > 0)
+        sw_evict(spill, spills,
+                 VISITS_PER_DOUBLING * log2(stake / EVICTION_STAKE) * (segments + SETUP_SEGMENTS));
 }
 
 static void adopt(SwPlan *plan, const SwSpillProblem *spill) {
@@ -61,9 +80,10 @@ static void adopt(SwPlan *plan, const SwSpillProblem *spill) {
 
 static void choose_for_class(SwPlan *plan, const SwClassPressure *pressure) {
     SwSaveSearch search = sw_start_save_search(plan, pressure);
-    SwSpillProblem spill = solve_best_count(&search, plan, pressure);
+    SW_SCRATCH(scratch, plan->arena);
+    SwSpillProblem spill = solve_best_count(scratch, &search, plan, pressure);
     if (spill.arena) {
-        negotiate_if_worthwhile(&spill, &search);
+        improve_if_worthwhile(&spill, &search);
         adopt(plan, &spill);
         sw_arena_free(spill.arena);
     }

@@ -2,6 +2,8 @@
 #include "core/alloc/split/spill_problem.h"
 #include "core/ir/loaded.h"
 
+#include <math.h>
+
 /* A value's segments and links lie far apart in the plan, so they are fetched this far ahead. */
 enum { AHEAD = 8 };
 
@@ -74,7 +76,7 @@ static void add_segments(ProblemBuilder *builder, uint32_t number) {
 static uint32_t index_in(const ProblemBuilder *builder, const SwLiveRange *range,
                          uint32_t segment) {
     uint32_t id = builder->index_of[segment];
-    return id >= range->first_seg && id < range->end_seg ? id : SW_NONE;
+    return id >= range->first_seg && id < range->end_seg ? id : builder->spill.segments.count;
 }
 
 static void add_edges(const ProblemBuilder *builder, SwLiveRange *range) {
@@ -87,14 +89,14 @@ static void add_edges(const ProblemBuilder *builder, SwLiveRange *range) {
         SwSpillEdge edge = {index_in(builder, range, link->from),
                             index_in(builder, range, link->to), link->edge, way->frequency,
                             way->edges};
-        range->loops |= edge.from != SW_NONE && edge.to != SW_NONE && way->goes_back;
+        range->loops |= (SW_MAX(edge.from, edge.to) < range->end_seg) & way->goes_back;
         builder->spill.edges.at[range->first_edge + i] = edge;
     }
 }
 
 SwSpillProblem sw_spill_problem(SwArena *arena, const SwPlan *plan, const SwClassPressure *pressure,
                                 int32_t unused) {
-    ProblemBuilder builder = {.spill = {.arena = arena, .plan = plan, .cut.arena = arena},
+    ProblemBuilder builder = {.spill = {.arena = arena, .plan = plan, .unused = unused},
                               .plan = plan,
                               .index_of = sw_new_ids(arena, plan->segments.count)};
     SwSpillProblem *spill = &builder.spill;
@@ -103,7 +105,11 @@ SwSpillProblem sw_spill_problem(SwArena *arena, const SwPlan *plan, const SwClas
         if (plan->values[value].cls == pressure->cls &&
             crosses(&builder, sw_list(&plan->segments_of, value)))
             add_range(spill, value);
-    spill->segments.at = SW_NEW_RAW(arena, SwSpillSegment, spill->segments.count);
+    spill->segments.at = SW_NEW_RAW(arena, SwSpillSegment, spill->segments.count + 1);
+    spill->segments.at[spill->segments.count] = (SwSpillSegment){.head = spill->segments.count,
+                                                                 .frequency = INFINITY,
+                                                                 .start = SW_FROM_DEF,
+                                                                 .resident = true};
     spill->edges.at = SW_NEW_RAW(arena, SwSpillEdge, spill->edges.count);
     builder.crossing.at = SW_NEW_RAW(arena, SwPair, spill->segments.count + 1);
     for (uint32_t number = 0; number < spill->ranges.count; number++) {

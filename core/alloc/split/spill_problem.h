@@ -28,7 +28,8 @@ typedef struct {
     bool barred;      /* as in the plan. It then counts as crossing no point */
 } SwSpillSegment;
 
-/* A link between two segments of a live range. For a copy, the other value's end is SW_NONE. */
+/* A link between two segments of a live range. For a copy, the other value's end is the one
+ * segment past the problem's last, which is always resident and never stored. */
 typedef struct {
     uint32_t from, to;
     uint32_t edge;          /* the function's */
@@ -64,6 +65,7 @@ typedef struct {
     SW_VEC(SwLiveRange) ranges;
     SW_VEC(SwSpillSegment) segments;
     SW_VEC(SwSpillEdge) edges;
+    int32_t unused;                     /* callee-saved registers that are taken off the capacity */
     uint32_t most_segments, most_edges; /* of one live range */
     SW_VEC(SwExcessPoint) points;
     uint64_t *full;   /* a bit for each point with no residual capacity */
@@ -88,7 +90,7 @@ typedef struct {
 
 SwClassPressure sw_class_pressure(const SwPlan *plan, SwClass cls, const int32_t *capacity);
 
-/* Fills in `points` and `full`. Returns, by program point, how many of `points` lie before it. */
+/* Fills in `points`. Returns, by program point, how many of `points` lie before it. */
 uint32_t *sw_find_excess_points(SwSpillProblem *spill, const SwClassPressure *pressure,
                                 int32_t unused);
 
@@ -102,6 +104,9 @@ void sw_index_values(SwPlan *plan);
  * crosses an excess point starts out spilled. */
 SwSpillProblem sw_spill_problem(SwArena *arena, const SwPlan *plan, const SwClassPressure *pressure,
                                 int32_t unused);
+
+/* A copy to solve, with no more registers `unused`. It shares what no solver changes. */
+SwSpillProblem sw_copy_problem(SwArena *arena, const SwSpillProblem *blank, int32_t unused);
 
 /* Whether the segment is resident, or the residual capacity would allow it to be. */
 static inline bool sw_seg_fits(const SwSpillProblem *spill, const SwSpillSegment *seg) {
@@ -118,14 +123,20 @@ void sw_set_resident(SwSpillProblem *spill, SwSpillSegment *seg, bool resident);
 /* Sets each segment's `weight`. */
 void sw_weigh_segments(SwSpillProblem *spill);
 
-/* Makes resident, in each block, the segments of greatest total weight that fit. */
+/* Makes resident, in each block, the segments of greatest total weight that fit, or nearly. */
 void sw_pack_blocks(SwSpillProblem *spill);
 
 /* Places each range's loads and stores at least cost, with the others fixed. Returns their cost. */
 double sw_place_ranges(SwSpillProblem *spill);
 
-/* Tries to improve a solution of that cost, with so many rounds or a few more. */
-void sw_negotiate(SwSpillProblem *spill, double cost, int rounds);
+/* Of its loads and stores as they are placed. */
+double sw_range_cost(const SwSpillProblem *spill, const SwLiveRange *range);
+
+/* Tries to improve a solution of that cost, with so many rounds or a few more. Returns the cost. */
+double sw_negotiate(SwSpillProblem *spill, double cost, int rounds);
+
+/* Likewise, until about so many segments have been in cuts. */
+void sw_evict(SwSpillProblem *spill, double cost, double most_work);
 
 /* ---- For the passes that solve cuts ---- */
 

@@ -23,9 +23,10 @@
  *   saves.c      picks the values of k
  *   excess.c     finds the points of excess pressure, which are the only constraints that bind
  *   weight.c     estimates what r[s] = 1 saves: the segment's spill weight
- *   pack.c       chooses r in each block for the greatest total weight, by minimum-cost flow
+ *   pack.c       chooses r in each block for the greatest total weight, by a flow or greedily
  *   place.c      chooses r and m again for one live range at a time, by two minimum cuts
  *   negotiate.c  for the best k, puts tolls in place of the capacities, and lets the ranges choose
+ *   evict.c      then lets each costly range take the registers of weaker ones, if that pays
  *
  * Assignment is biased colouring with no interference graph, like that of Braun, Mallon and Hack
  * ("Preference-Guided Register Assignment", 2010), but without SSA form. hints.c gives each piece

@@ -4,10 +4,12 @@
  *   load * P(it lies on such a path) * its length / the path's expected length
  *
  * plus a share of the store. The probabilities and the expected distances to the nearest references
- * are propagated forwards and backwards over the live range. */
+ * are propagated forwards and backwards over the live range. In the first sweep a back edge carries
+ * a guess, and in the second what the first found. */
 #include "core/alloc/split/spill_problem.h"
 
-#define SWEEPS 2 /* the second carries the estimates across back edges */
+#include <string.h>
+
 /* P(both ends reach a reference) is taken to be at least this share of the product of the two,
  * so that a segment on a rare path keeps some weight. */
 #define MIN_JOINT_SHARE 0.1F
@@ -21,8 +23,8 @@
 #define MOST_CHANCE 1e3F
 #define MOST_LENGTH 1e12F
 
-/* Beyond one end of a segment: the probability of reaching a reference, and the expected distance
- * to it, both averaged over the runs of its block. */
+/* From one end of a segment, across it and beyond: the probability of reaching a reference, and the
+ * expected distance to it, both averaged over the runs of its block. */
 typedef struct {
     float chance, length;
 } NextRef;
@@ -30,19 +32,19 @@ typedef struct {
 /* A segment, or the reference that a copy stands for. */
 typedef struct {
     NextRef refs[SW_DIRECTIONS];
-    float length;       /* negative if it can never be resident */
-    uint32_t first_arc; /* the first that leaves its block, if it is an entry segment */
 } PathNode;
 
-/* An edge. For each direction: the node that it propagates to, its share of that node's frequency,
- * and what it has added to that node's estimate. */
+/* An edge. For each direction: the node that it propagates to, and its share of that node's
+ * frequency. The share is 0 if the other node can never be resident. */
 typedef struct {
     uint32_t nodes[SW_DIRECTIONS];
     float shares[SW_DIRECTIONS];
-    NextRef added[SW_DIRECTIONS];
-    double length_before, refs_before; /* sums over the earlier arcs, weighted by frequency */
-    bool closes_loop;
 } PathArc;
+
+/* Sums over some of a live range's edges, weighted by frequency. */
+typedef struct {
+    double length, refs;
+} Mileage;
 
 /* What a live range does in a loop whose back edge it crosses. */
 typedef struct {
@@ -51,72 +53,114 @@ typedef struct {
     bool is_idle;
 } LoopStay;
 
-/* The nodes and arcs are those of one live range at a time. */
+/* All but the first three and the last are about one live range at a time. */
 typedef struct {
     SwSpillProblem *spill;
     double *length_before;    /* by excess point */
     uint32_t *blocked_before; /* likewise: the points of capacity 0 */
-    PathNode *nodes;
+    PathNode *nodes, *first_sweep;
+    float *is_open;    /* by node: 1 if it can be resident, else 0 */
+    Mileage *on_entry; /* by node that heads a chain: that of the edges before its first */
     PathArc *arcs;
+    uint32_t arc_count;
+    uint32_t *back_edges; /* by their numbers in the problem; they are not among `arcs` */
+    uint32_t back_count;
     LoopStay *stays; /* by header */
 } Weigher;
 
-static inline void propagate(PathNode *nodes, PathArc *arc, int dir) {
-    const PathNode *next = &nodes[arc->nodes[!dir]];
-    NextRef beyond = next->refs[dir];
-    beyond.chance = SW_MIN(beyond.chance, MOST_CHANCE);
-    float length = SW_MIN(beyond.length + next->length, MOST_LENGTH);
-    float share = next->length < 0 || beyond.chance < NEGLIGIBLE ? 0 : arc->shares[dir];
+static inline void carry(PathNode *nodes, const PathArc *arc, int dir, NextRef beyond) {
+    float share = beyond.chance < NEGLIGIBLE ? 0 : arc->shares[dir];
     NextRef *ref = &nodes[arc->nodes[dir]].refs[dir];
-    ref->chance += share * beyond.chance - arc->added[dir].chance;
-    ref->length += share * length - arc->added[dir].length;
-    arc->added[dir] = (NextRef){share * beyond.chance, share * length};
+    ref->chance += share * SW_MIN(beyond.chance, MOST_CHANCE);
+    ref->length += share * SW_MIN(beyond.length, MOST_LENGTH);
+}
+
+/* The arcs are in topological order. */
+static void sweep(const Weigher *weigher, PathNode *nodes) {
+    const PathArc *last = weigher->arcs + weigher->arc_count;
+    for (const PathArc *arc = weigher->arcs; last > weigher->arcs; arc++) {
+        last--;
+        carry(nodes, last, SW_FORWARD, nodes[last->nodes[SW_BACKWARD]].refs[SW_FORWARD]);
+        carry(nodes, arc, SW_BACKWARD, nodes[arc->nodes[SW_FORWARD]].refs[SW_BACKWARD]);
+    }
 }
 
 static void init_nodes(const Weigher *weigher, SwSpillSegment *segments, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         SwSpillSegment *seg = &segments[i];
-        seg->length = (float)(weigher->length_before[seg->high] - weigher->length_before[seg->low]);
-        bool blocked =
-            seg->barred || weigher->blocked_before[seg->high] != weigher->blocked_before[seg->low];
-        weigher->nodes[i] = (PathNode){
-            {{(float)(seg->end != SW_TO_EXIT), 0}, {(float)(seg->start != SW_FROM_ENTRY), 0}},
-            blocked ? -1 : seg->length,
-            SW_NONE};
+        float length =
+            (float)(weigher->length_before[seg->high] - weigher->length_before[seg->low]);
+        seg->length = length;
+        weigher->is_open[i] = (float)(!seg->barred & (weigher->blocked_before[seg->high] ==
+                                                      weigher->blocked_before[seg->low]));
+        weigher->nodes[i] = (PathNode){{{(float)(seg->end != SW_TO_EXIT), length},
+                                        {(float)(seg->start != SW_FROM_ENTRY), length}}};
+        weigher->on_entry[i].refs = -1;
     }
-    weigher->nodes[count] = (PathNode){{{1, 0}, {1, 0}}, 0, SW_NONE};
+    weigher->is_open[count] = 1;
+    weigher->nodes[count] = (PathNode){{{1, 0}, {1, 0}}};
 }
 
-static void sum_lengths(const Weigher *weigher, const SwLiveRange *range, const SwSpillEdge *edge,
-                        uint32_t number) {
-    PathArc *arc = &weigher->arcs[number];
-    arc[1].length_before = arc->length_before;
-    arc[1].refs_before = arc->refs_before;
-    if (edge->from == SW_NONE)
-        return;
-    const SwSpillSegment *from = &weigher->spill->segments.at[edge->from];
-    PathNode *head = &weigher->nodes[from->head - range->first_seg];
-    head->first_arc = SW_MIN(head->first_arc, number);
-    arc[1].length_before += (double)edge->frequency * from->length;
-    arc[1].refs_before += from->start == SW_FROM_ENTRY ? 0 : (double)edge->frequency;
+/* A copy propagates nothing to its far end. */
+static inline PathArc arc_of(const Weigher *weigher, const SwLiveRange *range,
+                             const SwSpillEdge *edge) {
+    const float *shares = weigher->spill->plan->ways[edge->edge].shares;
+    uint32_t from = SW_MIN(edge->from, range->end_seg) - range->first_seg;
+    uint32_t to = SW_MIN(edge->to, range->end_seg) - range->first_seg;
+    return (PathArc){
+        {from, to},
+        {edge->from < range->end_seg ? shares[SW_FORWARD] * weigher->is_open[to] : 0,
+         edge->to < range->end_seg ? shares[SW_BACKWARD] * weigher->is_open[from] : 0}};
 }
 
 static void measure_loop(const Weigher *weigher, const SwLiveRange *range, const SwSpillEdge *edge,
-                         const PathArc *last) {
+                         Mileage before, Mileage after) {
     const SwPlan *plan = weigher->spill->plan;
     uint32_t header = plan->ways[edge->edge].to;
-    uint32_t first_arc = weigher->nodes[edge->to - range->first_seg].first_arc;
-    const PathArc *first = first_arc == SW_NONE ? last : &weigher->arcs[first_arc];
-    double refs = last[1].refs_before - first->refs_before;
-    double length = last[1].length_before - first->length_before;
+    Mileage first = weigher->on_entry[edge->to - range->first_seg];
+    first = first.refs < 0 ? before : first;
+    double refs = after.refs - first.refs;
+    double length = after.length - first.length;
     weigher->stays[header] =
         (LoopStay){range, (float)(length / SW_MAX(refs + (double)plan->entries[header], 1)),
                    refs < IDLE_SHARE * (double)plan->entries[header]};
 }
 
-/* A first estimate for a back edge. Sweeps alone would need as many iterations as the loop makes to
- * converge on it. Past a loop where it is idle, the path goes on round the next loop out. */
-static NextRef estimate_loop(const Weigher *weigher, const SwLiveRange *range, uint32_t header) {
+/* Returns the sums with that edge. */
+static Mileage pass_edge(const Weigher *weigher, const SwLiveRange *range, const SwSpillEdge *edge,
+                         Mileage sums) {
+    const SwSpillSegment *from = &weigher->spill->segments.at[edge->from];
+    Mileage *first = &weigher->on_entry[from->head - range->first_seg];
+    if (first->refs < 0)
+        *first = sums;
+    return (Mileage){sums.length + (double)(edge->frequency * from->length),
+                     sums.refs + (double)(edge->frequency * (float)(from->start != SW_FROM_ENTRY))};
+}
+
+static void init_arcs(Weigher *weigher, const SwLiveRange *range) {
+    const SwSpillProblem *spill = weigher->spill;
+    Mileage sums = {0};
+    uint32_t count = 0;
+    weigher->back_count = 0;
+    for (uint32_t i = range->first_edge; i < range->end_edge; i++) {
+        const SwSpillEdge *edge = &spill->edges.at[i];
+        if (range->loops && edge->from < range->end_seg) {
+            Mileage before = sums;
+            sums = pass_edge(weigher, range, edge, sums);
+            if (spill->plan->ways[edge->edge].goes_back && edge->to < range->end_seg) {
+                measure_loop(weigher, range, edge, before, sums);
+                weigher->back_edges[weigher->back_count++] = i;
+                continue;
+            }
+        }
+        weigher->arcs[count++] = arc_of(weigher, range, edge);
+    }
+    weigher->arc_count = count;
+}
+
+/* Sweeps alone would need as many iterations as the loop makes to converge on this. Past a loop
+ * where the value is idle, the path goes on round the next loop out. */
+static NextRef guess_for_loop(const Weigher *weigher, const SwLiveRange *range, uint32_t header) {
     enum { MOST_LEVELS = 4 };
     float length = weigher->stays[header].length;
     for (int level = 0; level < MOST_LEVELS && weigher->stays[header].is_idle; level++) {
@@ -125,41 +169,27 @@ static NextRef estimate_loop(const Weigher *weigher, const SwLiveRange *range, u
             break;
         length = SW_MAX(length, weigher->stays[header].length);
     }
-    return (NextRef){1, SW_MIN(length, MOST_LENGTH)};
+    return (NextRef){1, length};
 }
 
-static bool closes_loop(const SwPlan *plan, const SwSpillEdge *edge) {
-    return plan->ways[edge->edge].goes_back && edge->from != SW_NONE && edge->to != SW_NONE;
-}
-
-static void measure_loops(const Weigher *weigher, const SwLiveRange *range) {
-    for (uint32_t i = 0; i < range->end_edge - range->first_edge; i++) {
-        const SwSpillEdge *edge = &weigher->spill->edges.at[range->first_edge + i];
-        sum_lengths(weigher, range, edge, i);
-        if (closes_loop(weigher->spill->plan, edge))
-            measure_loop(weigher, range, edge, &weigher->arcs[i]);
+/* Adds to `nodes` what the back edges carry. */
+static void close_loops(const Weigher *weigher, const SwLiveRange *range) {
+    const SwSpillProblem *spill = weigher->spill;
+    PathNode *first = memcpy(weigher->first_sweep, weigher->nodes,
+                             (range->end_seg - range->first_seg + 1) * sizeof(PathNode));
+    for (uint32_t i = 0; i < weigher->back_count; i++) {
+        const SwSpillEdge *edge = &spill->edges.at[weigher->back_edges[i]];
+        const SwWay *way = &spill->plan->ways[edge->edge];
+        PathArc arc = arc_of(weigher, range, edge);
+        memcpy(arc.shares, way->shares, sizeof arc.shares);
+        for (int dir = 0; dir < SW_DIRECTIONS; dir++)
+            carry(first, &arc, dir, guess_for_loop(weigher, range, way->to));
     }
-}
-
-static void init_arcs(const Weigher *weigher, const SwLiveRange *range) {
-    const SwPlan *plan = weigher->spill->plan;
-    uint32_t count = range->end_seg - range->first_seg;
-    for (uint32_t i = range->first_edge; i < range->end_edge; i++) {
-        const SwSpillEdge *edge = &weigher->spill->edges.at[i];
-        PathArc *arc = &weigher->arcs[i - range->first_edge];
-        arc->closes_loop = closes_loop(plan, edge);
-        NextRef guess = arc->closes_loop ? estimate_loop(weigher, range, plan->ways[edge->edge].to)
-                                         : (NextRef){0, 0};
-        for (int dir = 0; dir < SW_DIRECTIONS; dir++) {
-            uint32_t seg = dir == SW_FORWARD ? edge->from : edge->to;
-            arc->nodes[dir] = seg == SW_NONE ? count : seg - range->first_seg;
-            PathNode *node = &weigher->nodes[arc->nodes[dir]];
-            arc->shares[dir] = plan->ways[edge->edge].shares[dir];
-            arc->added[dir] =
-                (NextRef){arc->shares[dir] * guess.chance, arc->shares[dir] * guess.length};
-            node->refs[dir].chance += arc->added[dir].chance;
-            node->refs[dir].length += arc->added[dir].length;
-        }
+    sweep(weigher, first);
+    for (uint32_t i = 0; i < weigher->back_count; i++) {
+        PathArc arc = arc_of(weigher, range, &spill->edges.at[weigher->back_edges[i]]);
+        for (int dir = 0; dir < SW_DIRECTIONS; dir++)
+            carry(weigher->nodes, &arc, dir, first[arc.nodes[!dir]].refs[dir]);
     }
 }
 
@@ -169,54 +199,52 @@ static void share_savings(const Weigher *weigher, const SwLiveRange *range) {
     uint32_t count = range->end_seg - range->first_seg;
     float stores = 0;
     float weighted_length = 0;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; sw_pays_stores(range) && i < count; i++) {
         stores += segments[i].start == SW_FROM_DEF ? segments[i].frequency : 0;
         weighted_length += segments[i].frequency * segments[i].length;
     }
     float store_price = (float)range->store.run;
     float store_density = weighted_length > 0 ? store_price * stores / weighted_length : 0;
+    float load_run = (float)range->load.run;
+    float load_size = (float)range->load.size;
     for (uint32_t i = 0; i < count; i++) {
-        const PathNode *node = &weigher->nodes[i];
-        if (node->length <= 0)
+        float length = segments[i].length;
+        if (length * weigher->is_open[i] <= 0)
             continue;
-        NextRef ahead = node->refs[SW_FORWARD];
-        NextRef behind = node->refs[SW_BACKWARD];
+        NextRef ahead = weigher->nodes[i].refs[SW_FORWARD];
+        NextRef behind = weigher->nodes[i].refs[SW_BACKWARD];
         float chance = SW_MAX(ahead.chance + behind.chance - 1,
                               MIN_JOINT_SHARE * ahead.chance * behind.chance);
-        float share = node->length / (node->length + ahead.length + behind.length);
-        float store = SW_MIN(store_density * node->length, store_price * share);
+        float share = length / (ahead.length + behind.length - length);
+        float store = SW_MIN(store_density * length, store_price * share);
         float runs = segments[i].frequency + weigher->spill->plan->load_size;
-        float load = (float)range->load.run + (float)range->load.size / runs;
-        segments[i].weight = load * chance * share + store;
+        segments[i].weight = (load_run + load_size / runs) * chance * share + store;
     }
 }
 
-/* The edges are in topological order, but for back edges. */
-static void weigh_range(const Weigher *weigher, const SwLiveRange *range) {
-    uint32_t arcs = range->end_edge - range->first_edge;
+static void weigh_range(Weigher *weigher, const SwLiveRange *range) {
     init_nodes(weigher, weigher->spill->segments.at + range->first_seg,
                range->end_seg - range->first_seg);
-    if (range->loops)
-        measure_loops(weigher, range);
     init_arcs(weigher, range);
-    for (int sweep = 0; sweep < (range->loops ? SWEEPS : 1); sweep++) {
-        for (uint32_t i = 0; i < arcs; i++) {
-            if (sweep || !weigher->arcs[arcs - 1 - i].closes_loop)
-                propagate(weigher->nodes, &weigher->arcs[arcs - 1 - i], SW_FORWARD);
-            if (sweep || !weigher->arcs[i].closes_loop)
-                propagate(weigher->nodes, &weigher->arcs[i], SW_BACKWARD);
-        }
-    }
+    if (range->loops)
+        close_loops(weigher, range);
+    sweep(weigher, weigher->nodes);
     share_savings(weigher, range);
 }
 
 void sw_weigh_segments(SwSpillProblem *spill) {
-    Weigher weigher = {spill,
-                       SW_NEW(spill->arena, double, spill->points.count + 1),
-                       SW_NEW(spill->arena, uint32_t, spill->points.count + 1),
-                       SW_NEW_RAW(spill->arena, PathNode, spill->most_segments + 1),
-                       SW_NEW(spill->arena, PathArc, spill->most_edges + 1),
-                       SW_NEW(spill->arena, LoopStay, spill->plan->fn->block_count)};
+    SW_SCRATCH(scratch, spill->arena);
+    size_t nodes = (size_t)spill->most_segments + 1;
+    Weigher weigher = {.spill = spill,
+                       .length_before = SW_NEW(scratch, double, spill->points.count + 1),
+                       .blocked_before = SW_NEW(scratch, uint32_t, spill->points.count + 1),
+                       .nodes = SW_NEW_RAW(scratch, PathNode, nodes),
+                       .first_sweep = SW_NEW_RAW(scratch, PathNode, nodes),
+                       .is_open = SW_NEW_RAW(scratch, float, nodes),
+                       .on_entry = SW_NEW_RAW(scratch, Mileage, nodes),
+                       .arcs = SW_NEW_RAW(scratch, PathArc, spill->most_edges + 1),
+                       .back_edges = SW_NEW_RAW(scratch, uint32_t, spill->most_edges),
+                       .stays = SW_NEW(scratch, LoopStay, spill->plan->fn->block_count)};
     for (uint32_t point = 0; point < spill->points.count; point++) {
         weigher.length_before[point + 1] =
             weigher.length_before[point] + spill->points.at[point].length;
