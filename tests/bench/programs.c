@@ -48,7 +48,7 @@ static void add_function(Score *score, const SwInput *input, uint32_t symbol,
     SwError error;
     if (cost && !sw_bound(arena, &problem, &solver, &bound, &error))
         bench_fail(input->path, &error);
-    bool is_unbounded = cost && !bound.lower && bound.kind == SW_BOUND_INTERVAL;
+    bool is_unbounded = cost && !bound.lower && !bound.is_closed;
     score->unbounded += is_unbounded;
     score->spills += is_unbounded ? 0 : sw_cost_value(&problem, cost);
     score->lower += sw_cost_value(&problem, bound.lower);
