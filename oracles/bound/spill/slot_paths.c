@@ -4,8 +4,7 @@
 #include "core/support/heap.h"
 #include "core/support/set.h"
 
-/* How many values the anchors may visit in all. That keeps the model within about twice its size.
- */
+/* The values that the anchors may visit in all, which keeps the model to about twice its size. */
 enum { SPARE_VISITS = 2000, ROWS_PER_VISIT = 3 };
 
 #define FREE SW_ONE
@@ -49,10 +48,12 @@ static void add_sources(Follower *follower, uint32_t value) {
     }
 }
 
+/* A vector could not keep the register across a call. */
 static bool may_lend(const Follower *follower, uint32_t value) {
     return value != follower->anchor && follower->lends_to[value] == SW_NONE &&
            block_of(follower, value) == block_of(follower, follower->anchor) &&
-           follower->values->list.at[value].live_in;
+           follower->values->list.at[value].live_in &&
+           !follower->values->list.at[follower->anchor].vector;
 }
 
 static void find_sources(Follower *follower) {
