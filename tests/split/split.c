@@ -224,13 +224,19 @@ Test(split, a_tangle_of_jumps_goes_through_a_hub) {
     cr_assert(lower > 0 && cost <= 1.02 * lower, "%g against %g", cost, lower);
 }
 
+static SwProblem generated(uint64_t seed, uint8_t regs, uint32_t pressure, uint32_t instructions) {
+    GenOptions options = {.target = &sw_sw1600,
+                          .regs = {{regs, regs}},
+                          .pressure = pressure,
+                          .instructions = instructions};
+    SwProgram *program = generate_from_seed(test_arena(), &options, seed);
+    return problem_of(sw_program_function(program, "main"), regs);
+}
+
 Test(split, is_correct_among_hopeless_values_of_every_shape) {
     uint32_t pruned = 0;
     for (uint64_t seed = 0; seed < 20; seed++) {
-        GenOptions options = {
-            .target = &sw_sw1600, .regs = {{5, 5}}, .pressure = 40, .instructions = 400};
-        SwProblem problem = problem_of(
-            sw_program_function(generate_from_seed(test_arena(), &options, seed), "main"), 5);
+        SwProblem problem = generated(seed, 5, 40, 400);
         cr_assert_gt(cost_of(&problem).loads, 0);
         pruned += has_hopeless_values(&problem);
     }
@@ -241,10 +247,7 @@ Test(split, is_near_the_optimum_on_generated_programs) {
     double cost = 0;
     double lower = 0;
     for (uint64_t seed = 0; seed < 25; seed++) {
-        GenOptions options = {
-            .target = &sw_sw1600, .regs = {{8, 8}}, .pressure = 8, .instructions = 60};
-        SwProgram *program = generate_from_seed(test_arena(), &options, seed);
-        SwProblem problem = problem_of(sw_program_function(program, "main"), 8);
+        SwProblem problem = generated(seed, 8, 8, 60);
         add_gap(&problem, &cost, &lower);
     }
     cr_assert(lower > 0 && cost <= 1.05 * lower, "%g against %g", cost, lower);
@@ -260,10 +263,7 @@ static double cost_of_ranges(const SwSpillProblem *spill) {
 Test(split, eviction_keeps_to_the_capacities_and_never_costs_more) {
     uint32_t improved = 0;
     for (uint64_t seed = 0; seed < 30; seed++) {
-        GenOptions options = {
-            .target = &sw_sw1600, .regs = {{6, 6}}, .pressure = 12, .instructions = 200};
-        SwProblem problem = problem_of(
-            sw_program_function(generate_from_seed(test_arena(), &options, seed), "main"), 6);
+        SwProblem problem = generated(seed, 6, 12, 200);
         SwPlan plan = plan_of(&problem);
         SwSpillProblem spill = packed(&plan);
         double before = sw_place_ranges(&spill);

@@ -153,6 +153,7 @@ static void build_cut(Evictor *evictor, const SwLiveRange *range) {
         arcs += sw_most_connections(&spill->ranges.at[evictor->victims.at[i]]);
     }
     sw_cut_start(&spill->cut, nodes, arcs, false);
+    spill->segments.at[spill->segments.count].node = SW_ON;
     connect_range(evictor, range, false);
     for (uint32_t i = 0; i < evictor->victims.count; i++)
         connect_range(evictor, &spill->ranges.at[evictor->victims.at[i]], true);

@@ -120,26 +120,35 @@ static bool spans_call(const SwHinter *hinter, SwList segments) {
     return !left;
 }
 
+static float weighted_length(const SwPlan *plan, SwList segments) {
+    float sum = 0;
+    for (uint32_t i = 0; i < segments.count; i++) {
+        const SwSegment *segment = &plan->segments.at[segments.at[i]];
+        SwSpan span = sw_held_span(segment);
+        sum += sw_move_saving(plan, (float)sw_segment_frequency(plan, segment)) *
+               (float)(span.end - span.start);
+    }
+    return sum;
+}
+
+/* How far its first block is from the end of the order. */
+static uint32_t lead_of(const SwPlan *plan, SwList segments) {
+    uint32_t lead = 0;
+    for (uint32_t i = 0; i < segments.count; i++) {
+        uint32_t place = plan->cfg.place[plan->segments.at[segments.at[i]].block];
+        lead = SW_MAX(lead, plan->cfg.reachable - place);
+    }
+    return lead;
+}
+
 /* Lower is earlier; 0 is for the local pieces, which are taken in program order. */
 static double priority(const SwHinter *hinter, SwList segments) {
     const SwPlan *plan = hinter->plan;
-    if (spans_call(hinter, segments)) {
-        float weight = 0;
-        for (uint32_t i = 0; i < segments.count; i++) {
-            const SwSegment *segment = &plan->segments.at[segments.at[i]];
-            SwSpan span = sw_held_span(segment);
-            weight += sw_move_saving(plan, (float)sw_segment_frequency(plan, segment)) *
-                      (float)(span.end - span.start);
-        }
-        return -1.0 - weight;
-    }
+    if (spans_call(hinter, segments))
+        return -1.0 - weighted_length(plan, segments);
     if (is_local(plan, segments))
         return 0;
-    uint32_t lead = 0; /* how far its first block is from the end of the order */
-    for (uint32_t i = 0; i < segments.count; i++)
-        lead = SW_MAX(lead, plan->cfg.reachable -
-                                plan->cfg.place[plan->segments.at[segments.at[i]].block]);
-    return -(double)lead / (plan->cfg.reachable + 2.0);
+    return -(double)lead_of(plan, segments) / (plan->cfg.reachable + 2.0);
 }
 
 static SwRegSet *by_point(const SwFunction *fn, const SwRegMap *map) {

@@ -151,7 +151,7 @@ static int64_t quote(const Market *market, const SwSpillSegment *seg) {
         double toll = booth->toll + (booth->toll + booth->floor) * market->steepness * excess;
         sum += SW_MAX(toll, 0);
     }
-    return sw_scaled(market->scale, sum);
+    return (int64_t)SW_MIN(sum * market->scale, SW_WHOLE_COST);
 }
 
 /* Sets `due`. Returns the most that the range could gain by choosing again. */
@@ -298,9 +298,10 @@ double sw_negotiate(SwSpillProblem *spill, double cost, int rounds) {
         double agreed = sw_place_ranges(spill);
         if (agreed < cost)
             remember(&market);
-        if (is_large && agreed > (1 - GOOD_SESSION) * cost)
-            left = 0;
+        bool has_stalled = is_large && agreed > (1 - GOOD_SESSION) * cost;
         cost = fmin(cost, agreed);
+        if (has_stalled)
+            break;
     }
     recall(&market);
     return cost;

@@ -21,14 +21,10 @@ typedef struct {
     bool is_turned; /* each node of the range is off where it would be on */
 } SwRangeCut;
 
-static inline int64_t sw_scaled(double scale, double cost) {
-    return (int64_t)SW_MIN(cost * scale, SW_WHOLE_COST);
-}
-
-/* Room for a node by segment. It also sets both nodes of the segment at the far end of a copy. */
+/* Room for a node by segment. The one at the far end of a copy is on. */
 static inline uint32_t *sw_new_resident_nodes(const SwSpillProblem *spill) {
     uint32_t *nodes = SW_NEW(spill->arena, uint32_t, spill->segments.count + 1);
-    nodes[spill->segments.count] = spill->segments.at[spill->segments.count].node = SW_ON;
+    nodes[spill->segments.count] = SW_ON;
     return nodes;
 }
 

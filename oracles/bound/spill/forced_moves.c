@@ -3,7 +3,6 @@
  * no other use. It is a move or a load, so each such use adds the lesser of their prices, and the
  * loads of that value's web cost as much less. */
 #include "core/support/set.h"
-#include "core/support/union_find.h"
 #include "oracles/bound/spill/model.h"
 
 #define ANY_REG (~(SwRegSet)0)
@@ -17,10 +16,6 @@ typedef struct {
     SwRegSet *on_entry;    /* by value: the registers that it may be in with no edit */
     SwWide *forced, *uses; /* by value, weighted by frequency */
 } Forcing;
-
-static bool is_variable(const SwModel *model, uint32_t value) {
-    return sw_is_counted(model, value) && !sw_is_constant(model, value);
-}
 
 static SwRegSet defined_in(const SwValues *values, const SwInst *inst, uint32_t value) {
     for (uint32_t i = 0; i < inst->def_count; i++)
@@ -71,13 +66,13 @@ static void propagate(const Forcing *forcing, SwArena *arena) {
     const SwValues *values = forcing->model->values;
     SwSet pending = sw_set_new(arena, values->list.count);
     for (uint32_t i = 0; i < values->links.count; i++)
-        if (!is_variable(forcing->model, values->links.at[i].from))
+        if (!sw_is_variable(values, values->links.at[i].from))
             forcing->on_entry[values->links.at[i].to] = ANY_REG;
     for (uint32_t value = values->list.count; value-- > 0;)
         sw_set_add(&pending, value);
     while (pending.count) {
         uint32_t value = pending.members[--pending.count];
-        SwRegSet regs = is_variable(forcing->model, value) ? follow(forcing, value) : 0;
+        SwRegSet regs = sw_is_variable(values, value) ? follow(forcing, value) : 0;
         SwList links = sw_list(&values->links_out, value);
         for (uint32_t i = 0; i < links.count; i++) {
             uint32_t to = values->links.at[links.at[i]].to;
@@ -86,17 +81,6 @@ static void propagate(const Forcing *forcing, SwArena *arena) {
             forcing->on_entry[to] |= regs;
         }
     }
-}
-
-static uint32_t *find_webs(SwArena *arena, const SwModel *model) {
-    const SwValues *values = model->values;
-    uint32_t *forest = sw_new_forest(arena, values->list.count);
-    for (uint32_t i = 0; i < values->links.count; i++) {
-        SwLink link = values->links.at[i];
-        if (is_variable(model, link.from) && is_variable(model, link.to))
-            forest[sw_find(forest, link.to)] = sw_find(forest, link.from);
-    }
-    return forest;
 }
 
 SwWide sw_find_forced_edits(SwModel *model) {
@@ -110,15 +94,15 @@ SwWide sw_find_forced_edits(SwModel *model) {
         forcing.lost[position] =
             sw_overwritten(values->fn, sw_inst_at(values, position)) | ~model->problem->regs;
     propagate(&forcing, scratch);
-    uint32_t *webs = find_webs(scratch, model);
+    const uint32_t *webs = sw_find_value_webs(scratch, values);
     for (uint32_t value = 0; value < count; value++) {
-        uint32_t root = sw_find(webs, value);
+        uint32_t root = webs[value];
         forcing.forced[root] += root == value ? 0 : forcing.forced[value];
         forcing.uses[root] += root == value ? 0 : forcing.uses[value];
     }
     SwWide edits = 0;
     for (uint32_t value = 0; value < count; value++) {
-        uint32_t root = sw_find(webs, value);
+        uint32_t root = webs[value];
         model->has_forced_edits[value] =
             forcing.forced[root] * USES_PER_FORCED_EDIT > forcing.uses[root];
         edits += root == value && model->has_forced_edits[value] ? forcing.forced[root] : 0;

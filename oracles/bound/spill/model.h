@@ -158,7 +158,7 @@ void sw_choose_unknowns(SwModel *model);
 /* The link into a value whose block has one predecessor, if both ends are counted; else NULL. */
 const SwLink *sw_sole_link(const SwModel *model, uint32_t value);
 
-/* Sets `has_forced_edits`, and returns how often those edits run. */
+/* Sets `has_forced_edits`, and returns how often those edits run. Not for the strict form. */
 SwWide sw_find_forced_edits(SwModel *model);
 
 /* With liberties. The marks are of choices that their rows will name. */

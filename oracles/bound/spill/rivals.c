@@ -1,25 +1,11 @@
-/* Values that links join, directly or not, are a web. They could all share one slot, unless two
- * are in one block: those are rivals. */
-#include "core/support/union_find.h"
+/* The values of a web could all share one slot, unless two are in one block: those are rivals. */
 #include "oracles/bound/spill/seams.h"
 #include "oracles/bound/spill/slot_paths.h"
-
-static uint32_t *find_webs(SwArena *arena, const SwValues *values) {
-    uint32_t *web = sw_new_forest(arena, values->list.count);
-    for (uint32_t i = 0; i < values->links.count; i++) {
-        SwLink link = values->links.at[i];
-        if (sw_has_traceable_slots(values, link.from) && sw_has_traceable_slots(values, link.to))
-            web[sw_find(web, link.from)] = sw_find(web, link.to);
-    }
-    for (uint32_t value = 0; value < values->list.count; value++)
-        web[value] = sw_find(web, value);
-    return web;
-}
 
 bool *sw_find_webs_with_rivals(SwArena *arena, const SwValues *values) {
     SW_SCRATCH(scratch, arena);
     uint32_t count = values->list.count;
-    const uint32_t *web = find_webs(scratch, values);
+    const uint32_t *web = sw_find_value_webs(scratch, values);
     uint32_t *seen_in = sw_new_ids(scratch, count);
     bool *has_rivals = SW_NEW(arena, bool, count);
     for (uint32_t value = 0; value < count; value++) {
@@ -62,7 +48,8 @@ static void part_in_block(const RivalFinder *finder, uint32_t block) {
 
 SwSeamKind *sw_find_rival_seams(SwArena *arena, const SwValues *values) {
     SW_SCRATCH(scratch, arena);
-    RivalFinder finder = {values, sw_find_segments(scratch, values), find_webs(scratch, values),
+    RivalFinder finder = {values, sw_find_segments(scratch, values),
+                          sw_find_value_webs(scratch, values),
                           SW_NEW(scratch, uint32_t, values->list.count),
                           SW_NEW(arena, SwSeamKind, values->fn->inst_count)};
     for (uint32_t i = 0; i < values->reached.count; i++)

@@ -36,13 +36,14 @@ static bool is_lender(const Follower *follower, uint32_t value) {
     return follower->lends_to[value] == follower->anchor;
 }
 
+/* A constant may have been stored at any time, and a maybe-undefined value may share a slot. */
 static void add_sources(Follower *follower, uint32_t value) {
     const SwValues *values = follower->values;
     uint32_t loop = follower->cfg.loop[block_of(follower, follower->anchor)];
     SwList links = sw_list(&values->links_in, value);
     for (uint32_t i = 0; i < links.count; i++) {
         uint32_t from = values->links.at[links.at[i]].from;
-        if (sw_has_traceable_slots(values, from) &&
+        if (sw_is_variable(values, from) &&
             (loop == SW_NONE || sw_loop_holds(&follower->cfg, loop, block_of(follower, from))))
             sw_set_add(&follower->sources, from);
     }

@@ -22,11 +22,6 @@
 
 #include "oracles/bound/spill/model.h"
 
-/* A constant may have been stored at any time, and a maybe-undefined value may share a slot. */
-static inline bool sw_has_traceable_slots(const SwValues *values, uint32_t value) {
-    return sw_is_known(values, value, false) && values->list.at[value].remat_def == SW_NONE;
-}
-
 /* By value: whether links join it to two that are in one block. */
 bool *sw_find_webs_with_rivals(SwArena *arena, const SwValues *values);
 

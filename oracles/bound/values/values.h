@@ -56,6 +56,14 @@ static inline bool sw_is_known(const SwValues *values, uint32_t value, bool with
     return value != SW_NONE && (with_maybe_undef || !values->list.at[value].maybe_undef);
 }
 
+/* Whether it is neither a constant nor maybe undefined, and so needs a location of its own. */
+static inline bool sw_is_variable(const SwValues *values, uint32_t value) {
+    return sw_is_known(values, value, false) && values->list.at[value].remat_def == SW_NONE;
+}
+
+/* By value: one that stands for its web, the variables that links join to it, directly or not. */
+uint32_t *sw_find_value_webs(SwArena *arena, const SwValues *values);
+
 bool sw_has_cramped_operand(const SwValues *values);
 
 /* Whether a value is maybe undefined, or an operand cramped. A model that admits every allocation
