@@ -23,7 +23,7 @@ SwSlots sw_pack_slots(SwArena *arena, const SwSpan *extents, uint32_t count) {
 SwSlots sw_assign_slots(SwArena *arena, const SwProblem *problem, const SwLiveness *liveness,
                         const bool *spilled) {
     uint32_t count = problem->function->var_count;
-    SwWebs webs = sw_coalesce_webs(arena, problem, liveness, spilled);
+    SwWebs webs = sw_coalesce_webs(arena, problem, liveness, spilled, SW_WEBS_DISJOINT);
     SwSlots slots = sw_pack_slots(arena, webs.extents, count);
     for (SwVar var = 0; var < count; var++)
         slots.of_var[var] = slots.of_var[webs.of_var[var]];

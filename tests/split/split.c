@@ -9,6 +9,8 @@
 #include "oracles/driver/allocate.h"
 #include "tests/bound/bounds.h"
 
+#include <math.h>
+
 static SwCost cost_of(const SwProblem *problem) {
     SwEvaluation judged;
     SwError error;
@@ -32,23 +34,23 @@ static SwPlan plan_of(const SwProblem *problem) {
     SwPlan plan = {
         .arena = test_arena(), .problem = problem, .fn = problem->function, .regs = problem->regs};
     sw_survey_ways(&plan);
-    cr_assert(sw_cut_segments(&plan, &(SwError){0}));
+    cr_assert(sw_coalesce_values(&plan, &(SwError){0}));
+    sw_cut_segments(&plan);
     return plan;
 }
 
 static SwSpillProblem packed(SwPlan *plan) {
-    SwClassPressure pressure = sw_class_pressure(plan, SW_INT, sw_count_capacity(plan).of[SW_INT]);
-    sw_index_values(plan);
-    SwSpillProblem blank = sw_spill_problem(test_arena(), plan, &pressure, 0);
-    sw_weigh_segments(&blank);
-    SwSpillProblem spill = sw_copy_problem(test_arena(), &blank, 0);
-    sw_pack_blocks(&spill);
+    SwClassPressure pressures[SW_CLASSES];
+    sw_measure_pressure(plan, pressures);
+    plan->spill_links = sw_untangle(plan);
+    SwSpillProblem spill = sw_spill_problem(test_arena(), plan, &pressures[SW_INT], 0);
+    sw_pack_zones(&spill, 0);
     return spill;
 }
 
 static bool has_hopeless_values(const SwProblem *problem) {
     SwPlan plan = plan_of(problem);
-    return plan.segments.count > plan.first_segment[problem->function->block_count];
+    return plan.blocks[0].segments.start > 0;
 }
 
 #define MAKE(name) "%" #name " = opaque \"make\"\n"
@@ -145,6 +147,36 @@ Test(split, a_copy_stays_if_its_source_changes) {
                                           "rare:\n" USE("%b") "br end\nend:\n" USE("%a"),
                                   2),
                        0.2, 1e-3);
+}
+
+/* The pressure leaves one register, and one load serves both variables. */
+Test(split, variables_that_copies_keep_equal_are_one_value) {
+    assert_costs(MAKE(a) "%b = mov %a\n" MAKE(x) USE("%x") USE("%a, %b"), 2, 0);
+    assert_costs(MAKE(a) "%b = mov %a\n%c = mov %a\n" PRESSURE USE("%b") USE("%c") USE("%a"), 2, 5);
+    cr_assert_eq(total_cost(MAKE(a) "%b = mov %a\n" LOOP("l", USE("%a") USE("%b")), 2), 0);
+}
+
+Test(split, a_copy_is_kept_if_either_side_changes_on_some_path) {
+    const char *const changes[] = {"%a = addl %a, 1\n", "%b = addl %b, 1\n", "%b = mov %c\n"};
+    for (size_t i = 0; i < SW_COUNT(changes); i++) {
+        const char *body = sw_format(test_arena(), "%s" LOOP("l", USE("%%a, %%b, %%c") "%s"),
+                                     MAKE(a) MAKE(c) "%b = mov %a\n", changes[i]);
+        cr_assert_gt(total_cost(body, 4), 0, "%s", changes[i]);
+    }
+}
+
+Test(split, a_result_outside_the_registers_leaves_before_a_deleted_copy) {
+    assert_costs(MAKE(a) "%r:$7 = opaque \"make\"\n%b = mov %a\n" PRESSURE USE("%r, %b"), 2, 10);
+}
+
+/* %kept is in the callee-saved register since the first call. The rare call can keep one value. */
+Test(split, a_rare_call_leaves_a_callee_saved_register_to_its_holder) {
+    SwProblem problem = problem_with(
+        MAKE(kept) LOOP("first", "call @g()\n" USE("%kept")) MAKE(a) "br l\nl:\n" USE(
+            "%a") "opaque.br \"b\" rare weight 1, latch weight 100000\nrare:\ncall @g()\nbr latch\n"
+                  "latch:\nopaque.br \"b\" l weight 9, end weight 1\nend:\n" USE("%kept"),
+        8);
+    cr_assert_eq(cost_of(&problem).moves, 0);
 }
 
 Test(split, a_variable_is_rematerialised_while_it_holds_a_constant) {
@@ -274,6 +306,43 @@ Test(split, eviction_keeps_to_the_capacities_and_never_costs_more) {
             cr_assert_geq(spill.points.at[point].residual, 0);
     }
     cr_assert_geq(improved, 10);
+}
+
+Test(split, negotiation_keeps_to_the_capacities_and_never_costs_more) {
+    uint32_t improved = 0;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        SwProblem problem = generated(seed, 6, 12, seed % 2 ? 100 : 1000);
+        SwPlan plan = plan_of(&problem);
+        SwSpillProblem spill = packed(&plan);
+        double before = sw_place_ranges(&spill);
+        double after = sw_negotiate(&spill, before, 1);
+        cr_assert_leq(after, before);
+        cr_assert_float_eq(cost_of_ranges(&spill), after, 1e-6 * before);
+        improved += after < 0.995 * before;
+        for (uint32_t point = 0; point < spill.points.count; point++)
+            cr_assert_geq(spill.points.at[point].residual, 0);
+    }
+    cr_assert_geq(improved, 10);
+}
+
+Test(split, ranking_agrees_with_a_stable_sort) {
+    enum { MOST = 300 };
+    Random random = {1};
+    for (uint32_t count = 0; count <= MOST;
+         count += count < 10 || (count > 125 && count < 130) ? 1 : 29) {
+        SwRanked items[MOST];
+        float keys[MOST];
+        for (uint32_t i = 0; i < count; i++)
+            items[i] = (SwRanked){keys[i] = ldexpf((float)random_below(&random, 20),
+                                                   (int)random_below(&random, 9) * 10 - 40),
+                                  i};
+        sw_rank(test_arena(), items, count);
+        for (uint32_t i = 0; i < count; i++) {
+            cr_assert_eq(items[i].key, keys[items[i].id]);
+            cr_assert(!i || items[i - 1].key > items[i].key ||
+                      (items[i - 1].key == items[i].key && items[i - 1].id < items[i].id));
+        }
+    }
 }
 
 enum { NODES = 7, ARCS = 12 };

@@ -8,17 +8,18 @@
 #include <string.h>
 
 typedef struct {
-    SwPlan *plan;
+    const SwPlan *plan;
     const SwFunction *fn;
-    SwSegment *segments;
-    const SwRegSet *hinted; /* by point */
+    const SwSegment *segments;
+    SwHints hints;
+    SwReg *entry_reg, *exit_reg; /* by segment; or SW_NO_REG */
     SwAllocation *allocation;
     SwSlots slots;
     SwMover mover;
-    SwPairs reload_copies;    /* moves from a register just loaded, which spare a second load */
-    SwReg *reg_of;            /* by value: its register, or SW_NO_REG */
-    SwReg *last_exit;         /* by value: its register when it last left a block in one */
-    uint32_t holder[SW_REGS]; /* a segment */
+    SwPairs reload_copies; /* moves from a register just loaded, which spare a second load */
+    SwReg *reg_of;         /* by value: its register, or SW_NO_REG */
+    SwReg *last_exit;      /* by value: its register when it last left a block in one */
+    uint32_t holder[SW_NO_REG + 1]; /* a segment */
     SwRegSet held;
     SwRegSet just_fixed; /* hold the last instruction's fixed results */
     bool stuck;
@@ -42,20 +43,24 @@ typedef struct {
     SwRegSet loaded; /* from slots; `loaded_value` is valid for these */
 } InstAssignment;
 
-/* The segment's hint if possible; else the register that stays clear of other hints for longest. */
-static SwReg pick(Assigner *assigner, uint32_t id, SwRegSet forbidden, SwRegSet avoid) {
+/* Of `regs`, the one that stays clear of other hints for longest. */
+static SwReg pick_unhinted(Assigner *assigner, const SwSegment *segment, SwRegSet regs) {
     enum { LOOK_AHEAD = 64 }; /* points; a limit keeps the pass linear in long blocks */
-    const SwSegment *segment = &assigner->segments[id];
-    SwRegSet regs = assigner->plan->regs &
-                    sw_class_regs(sw_segment_class(assigner->plan, segment)) & ~forbidden;
-    regs = sw_narrow(regs, ~avoid);
-    if (sw_has_reg(regs, segment->hint))
-        return segment->hint;
     uint32_t first = segment->from - segment->lead;
+    regs = sw_narrow(regs, ~assigner->hints.in_block[segment->block]);
     for (uint32_t point = first; point < segment->to && point < first + LOOK_AHEAD; point++)
-        regs = sw_narrow(regs, ~assigner->hinted[point]);
+        regs = sw_narrow(regs, ~assigner->hints.at_point[point]);
     assigner->stuck |= !regs;
     return regs ? sw_first_reg(regs) : 0;
+}
+
+/* The segment's hint, if possible. */
+static inline SwReg pick(Assigner *assigner, uint32_t id, SwRegSet forbidden, SwRegSet avoid) {
+    const SwSegment *segment = &assigner->segments[id];
+    SwRegSet regs =
+        sw_narrow(assigner->plan->regs & sw_class_regs(segment->cls) & ~forbidden, ~avoid);
+    SwReg hint = assigner->hints.of_segment[id];
+    return sw_has_reg(regs, hint) ? hint : pick_unhinted(assigner, segment, regs);
 }
 
 static void hold(Assigner *assigner, SwReg reg, uint32_t segment) {
@@ -64,13 +69,13 @@ static void hold(Assigner *assigner, SwReg reg, uint32_t segment) {
     assigner->reg_of[assigner->segments[segment].value] = reg;
 }
 
-/* Adds a move of `value` from register `from`; with SW_NO_REG, a load or a rematerialisation. */
-static void add_move(Assigner *assigner, SwLoc to, SwVar value, SwReg from) {
-    uint32_t remat_def = assigner->plan->remat_def[value];
-    SwMove move = {to, from, assigner->plan->values[value].cls,
-                   from == SW_NO_REG && remat_def != SW_NONE};
+/* Adds a move of the segment's value from register `from`; with SW_NO_REG, a load or a
+ * rematerialisation. */
+static void add_move(Assigner *assigner, SwLoc to, const SwSegment *segment, SwReg from) {
+    uint32_t remat_def = assigner->plan->remat_def[segment->value];
+    SwMove move = {to, from, segment->cls, from == SW_NO_REG && remat_def != SW_NONE};
     if (from == SW_NO_REG)
-        move.from = move.remat ? remat_def : assigner->slots.of_var[value];
+        move.from = move.remat ? remat_def : assigner->slots.of_var[segment->value];
     sw_mover_add(&assigner->mover, move);
 }
 
@@ -98,7 +103,7 @@ static void fill(Assigner *assigner, InstAssignment *site, SwReg reg, uint32_t s
         site->loaded |= sw_reg_bit(reg) & assigner->plan->regs;
         site->loaded_value[reg] = value;
     }
-    add_move(assigner, reg, value, from);
+    add_move(assigner, reg, &assigner->segments[segment], from);
 }
 
 static void keep_through(Assigner *assigner, InstAssignment *site, SwReg reg, uint32_t segment) {
@@ -127,7 +132,7 @@ static bool may_remain(const Assigner *assigner, const InstAssignment *site, SwR
                        uint32_t segment) {
     if (reg == SW_NO_REG || sw_has_reg(site->forbidden, reg))
         return false;
-    SwReg hint = assigner->segments[segment].hint;
+    SwReg hint = assigner->hints.of_segment[segment];
     return !sw_has_reg(assigner->just_fixed, reg) ||
            !sw_has_reg(~(assigner->held | site->forbidden), hint);
 }
@@ -207,6 +212,14 @@ static void advance(Assigner *assigner, const InstAssignment *site) {
     }
 }
 
+static inline void take_result(Assigner *assigner, uint32_t id, SwReg reg) {
+    const SwSegment *segment = &assigner->segments[id];
+    if (segment->stored)
+        add_move(assigner, assigner->slots.of_var[segment->value], segment, reg);
+    if (segment->resident)
+        hold(assigner, reg, id);
+}
+
 static void assign_results(Assigner *assigner, InstAssignment *site) {
     SwRegSet taken = site->through | site->fixed.writing;
     uint32_t count = SW_MIN(site->inst->def_count, site->count);
@@ -214,23 +227,17 @@ static void assign_results(Assigner *assigner, InstAssignment *site) {
         taken |= sw_reg_bit(site->regs[i]);
     assigner->just_fixed = site->fixed.writing;
     for (uint32_t i = 0; i < count; i++) {
-        const SwSegment *segment = &assigner->segments[site->segment_of[i]];
         if (site->operands[i].reg != SW_NO_REG)
             site->regs[i] = site->operands[i].reg;
         else if (site->regs[i] == SW_NO_REG)
             site->regs[i] = pick(assigner, site->segment_of[i], taken, 0);
         taken |= sw_reg_bit(site->regs[i]);
-        if (segment->stored)
-            add_move(assigner, assigner->slots.of_var[segment->value], segment->value,
-                     site->regs[i]);
-        if (segment->resident)
-            hold(assigner, site->regs[i], site->segment_of[i]);
+        take_result(assigner, site->segment_of[i], site->regs[i]);
     }
 }
 
-static bool is_deleted(const Assigner *assigner, const SwInst *inst) {
-    if (sw_is_coalesced(assigner->plan, inst))
-        return true;
+/* Whether it makes a constant that is not kept in a register. */
+static inline bool is_deleted(const Assigner *assigner, const SwInst *inst) {
     const SwSegment *result =
         inst->def_count ? &assigner->segments[assigner->plan->segment_of[inst->first_operand]]
                         : NULL;
@@ -250,7 +257,7 @@ static void flush_moves(Assigner *assigner, SwPoint point, SwRegSet free) {
 
 static void assign_inst(Assigner *assigner, uint32_t at) {
     const SwInst *inst = &assigner->fn->insts[at];
-    bool deleted = is_deleted(assigner, inst);
+    bool deleted = assigner->plan->fates[at] != SW_KEPT || is_deleted(assigner, inst);
     InstAssignment site; /* not zeroed, for the sake of its arrays */
     site.inst = inst;
     site.operands = sw_defs(assigner->fn, inst);
@@ -278,84 +285,124 @@ static void assign_inst(Assigner *assigner, uint32_t at) {
                     site.regs[0] == site.regs[1]);
 }
 
-/* ---- Blocks and edges ---- */
-
-/* A segment with no hint prefers the register in which its value last left a block. */
-static void enter_block(Assigner *assigner, uint32_t block) {
-    const SwPlan *plan = assigner->plan;
-    assigner->held = assigner->just_fixed = 0;
-    for (int unhinted = 0, passes = 1; unhinted < passes; unhinted++) {
-        for (uint32_t id = plan->first_segment[block];
-             id < plan->first_segment[block + 1] && assigner->segments[id].start == SW_FROM_ENTRY;
-             id++) {
-            SwSegment *segment = &assigner->segments[id];
-            if (!segment->resident) {
-                segment->entry_reg = SW_NO_REG;
-            } else if ((segment->hint == SW_NO_REG) != unhinted) {
-                passes = 2;
-            } else {
-                segment->entry_reg = unhinted ? assigner->last_exit[segment->value] : segment->hint;
-                if (!sw_has_reg(plan->regs & ~assigner->held, segment->entry_reg))
-                    segment->entry_reg = pick(assigner, id, assigner->held, 0);
-                hold(assigner, segment->entry_reg, id);
-            }
+/* The usual case of assign_inst: a plain site whose sources are in registers, and with no move
+ * to make first. Returns false if it is not that. */
+static bool assign_plainly(Assigner *assigner, const SwInst *inst) {
+    const uint32_t *segment_of = assigner->plan->segment_of + inst->first_operand;
+    SwReg *regs = assigner->allocation->regs + inst->first_operand;
+    uint32_t def_count = inst->def_count;
+    uint32_t count = def_count + inst->use_count;
+    SwRegSet freed = 0;
+    if (assigner->just_fixed || assigner->mover.moves.count || is_deleted(assigner, inst))
+        return false;
+    for (uint32_t i = def_count; i < count; i++) {
+        uint32_t id = segment_of[i];
+        if (id == SW_NONE)
+            continue;
+        SwReg reg = current_reg(assigner, id);
+        if (reg == SW_NO_REG) {
+            memset(regs, SW_NO_REG, count);
+            return false;
         }
+        regs[i] = reg;
+        freed |= (SwRegSet)!assigner->segments[id].resident << reg;
     }
-}
-
-static bool assign_block(Assigner *assigner, uint32_t number, SwError *error) {
-    const SwBlock *block = &assigner->fn->blocks[number];
-    enter_block(assigner, number);
-    for (uint32_t at = block->first_inst; at < sw_block_end(block); at++) {
-        assign_inst(assigner, at);
-        if (assigner->stuck)
-            return sw_refuse_inst(assigner->fn, at, error);
+    for (uint32_t i = def_count; i < count; i++) {
+        uint32_t id = segment_of[i];
+        if (id == SW_NONE)
+            continue;
+        assigner->holder[regs[i]] = id;
+        assigner->reg_of[assigner->segments[id].value] = freed >> regs[i] & 1 ? SW_NO_REG : regs[i];
     }
-    for (SwRegSet rest = assigner->held; rest;) {
-        SwReg reg = sw_take_reg(&rest);
-        SwSegment *segment = &assigner->segments[assigner->holder[reg]];
-        segment->exit_reg = assigner->last_exit[segment->value] = reg;
-        assigner->reg_of[segment->value] = SW_NO_REG;
+    SwRegSet taken = assigner->held &= ~freed;
+    for (uint32_t i = 0; i < def_count; i++) {
+        regs[i] = pick(assigner, segment_of[i], taken, 0);
+        taken |= sw_reg_bit(regs[i]);
+        take_result(assigner, segment_of[i], regs[i]);
     }
     return true;
 }
 
-/* Returns the register that the link fills, if any. */
-static SwReg add_link(Assigner *assigner, const SwSegmentLink *link) {
-    const SwSegment *from = &assigner->segments[link->from];
-    const SwSegment *to = &assigner->segments[link->to];
-    SwReg source = from->resident ? from->exit_reg : SW_NO_REG;
-    if (to->resident && to->entry_reg != source)
-        add_move(assigner, to->entry_reg, from->value, source);
-    if (!to->stored || (from->value == to->value && assigner->segments[from->head].stored))
-        return to->entry_reg;
+/* ---- Blocks and edges ---- */
+
+/* No two hints clash. A segment with none prefers the register in which its value last left a
+ * block. */
+static void enter_block(Assigner *assigner, const SwBlockPlan *block) {
+    uint32_t end = block->segments.start + block->entry_segments;
+    bool is_hinted = true;
+    assigner->held = assigner->just_fixed = 0;
+    for (uint32_t id = block->segments.start; id < end; id++) {
+        hold(assigner, assigner->entry_reg[id], id);
+        is_hinted &= !assigner->segments[id].resident | (assigner->entry_reg[id] != SW_NO_REG);
+    }
+    for (uint32_t id = block->segments.start; !is_hinted && id < end; id++) {
+        if (!assigner->segments[id].resident || assigner->entry_reg[id] != SW_NO_REG)
+            continue;
+        SwReg reg = assigner->last_exit[assigner->segments[id].value];
+        if (!sw_has_reg(assigner->plan->regs & ~assigner->held, reg))
+            reg = pick(assigner, id, assigner->held, 0);
+        hold(assigner, assigner->entry_reg[id] = reg, id);
+    }
+}
+
+static bool assign_block(Assigner *assigner, const SwBlockPlan *block, SwError *error) {
+    enter_block(assigner, block);
+    for (uint32_t i = block->sites.start; i < block->sites.end; i++) {
+        SwSite site = assigner->plan->sites.at[i];
+        assigner->allocation->deleted[site.inst] = false;
+        if (!site.is_plain || !assign_plainly(assigner, &assigner->fn->insts[site.inst]))
+            assign_inst(assigner, site.inst);
+        if (assigner->stuck)
+            return sw_refuse_inst(assigner->fn, site.inst, error);
+    }
+    for (SwRegSet rest = assigner->held; rest;) {
+        SwReg reg = sw_take_reg(&rest);
+        SwVar value = assigner->segments[assigner->holder[reg]].value;
+        assigner->exit_reg[assigner->holder[reg]] = assigner->last_exit[value] = reg;
+        assigner->reg_of[value] = SW_NO_REG;
+    }
+    return true;
+}
+
+static void add_link(Assigner *assigner, SwSegmentLink link) {
+    const SwSegment *from = &assigner->segments[link.from];
+    const SwSegment *to = &assigner->segments[link.to];
+    SwReg source = assigner->exit_reg[link.from];
+    SwReg reg = assigner->entry_reg[link.to];
+    if ((reg != SW_NO_REG) & (reg != source))
+        add_move(assigner, reg, from, source);
+    if (!(to->stored & ((from->value != to->value) | !from->stored)))
+        return;
     SwLoc slot = assigner->slots.of_var[to->value];
     if (to->resident && !from->resident)
-        SW_PUSH(assigner->plan->arena, assigner->reload_copies, (SwPair){slot, to->entry_reg});
+        SW_PUSH(assigner->plan->arena, assigner->reload_copies, (SwPair){slot, reg});
     else
-        add_move(assigner, slot, from->value, source);
-    return to->entry_reg;
+        add_move(assigner, slot, from, source);
 }
 
 static void assign_edges(Assigner *assigner) {
-    const SwPlan *plan = assigner->plan;
-    SwRegSet busy = 0;
-    for (uint32_t i = 0; i < plan->links.count; i++) {
-        const SwSegmentLink *link = &plan->links.at[i];
-        busy |= sw_reg_bit(add_link(assigner, link));
-        if (i + 1 == plan->links.count || link[1].edge != link->edge) {
-            flush_moves(assigner, sw_on_edge(plan->fn, link->edge), ~busy);
-            busy = 0;
-        }
+    const SwSegmentLink *end = assigner->plan->links.at + assigner->plan->links.count;
+    for (const SwSegmentLink *link = assigner->plan->links.at; link < end;) {
+        const SwSegmentLink *first = link;
+        for (; link < end && link->edge == first->edge; link++)
+            add_link(assigner, *link);
+        if (!assigner->mover.moves.count)
+            continue;
+        SwRegSet busy = 0;
+        for (const SwSegmentLink *each = first; each < link; each++)
+            busy |= sw_reg_bit(assigner->entry_reg[each->to]);
+        flush_moves(assigner, sw_on_edge(assigner->fn, first->edge), ~busy);
     }
 }
 
 static SwSlots find_slots(const SwPlan *plan) {
+    if (!plan->has_spilled)
+        return (SwSlots){0};
     SwSpan *extents = SW_NEW(plan->arena, SwSpan, plan->value_count);
-    for (uint32_t n = 0; plan->segments_of.start && n < plan->segments.count; n++) {
+    for (uint32_t n = 0; n < plan->segments.count; n++) {
         const SwSegment *segment = &plan->segments.at[n];
         SwSpan *extent = &extents[segment->value];
-        if (!plan->segments.at[segment->head].stored)
+        if (!segment->stored)
             continue;
         extent->start = extent->end ? SW_MIN(extent->start, segment->from) : segment->from;
         extent->end = SW_MAX(extent->end, segment->to + 1);
@@ -363,25 +410,32 @@ static SwSlots find_slots(const SwPlan *plan) {
     return sw_pack_slots(plan->arena, extents, plan->value_count);
 }
 
-SwAllocation *sw_assign_registers(SwPlan *plan, const SwRegSet *hinted, SwArena *arena,
+static SwReg *new_regs(SwArena *arena, uint32_t count) {
+    return memset(SW_NEW_RAW(arena, SwReg, count), SW_NO_REG, count);
+}
+
+SwAllocation *sw_assign_registers(const SwPlan *plan, SwHints hints, SwArena *arena,
                                   SwError *error) {
     const SwFunction *fn = plan->fn;
-    Assigner assigner = {.plan = plan,
-                         .fn = fn,
-                         .segments = plan->segments.at,
-                         .hinted = hinted,
-                         .allocation = sw_allocation_new(arena, fn),
-                         .slots = find_slots(plan),
-                         .reg_of = SW_NEW(plan->arena, SwReg, plan->value_count)};
-    memset(assigner.reg_of, SW_NO_REG, plan->value_count);
-    assigner.last_exit = sw_copy(plan->arena, assigner.reg_of, plan->value_count, sizeof(SwReg));
+    Assigner assigner = {
+        .plan = plan,
+        .fn = fn,
+        .segments = plan->segments.at,
+        .hints = hints,
+        .entry_reg = sw_copy(plan->arena, hints.of_segment, plan->segments.count, sizeof(SwReg)),
+        .exit_reg = new_regs(plan->arena, plan->segments.count),
+        .allocation = sw_allocation_new(arena, fn),
+        .slots = find_slots(plan),
+        .reg_of = new_regs(plan->arena, plan->value_count),
+        .last_exit = new_regs(plan->arena, plan->value_count)};
     assigner.mover = (SwMover){.arena = arena,
                                .allocation = assigner.allocation,
                                .regs = plan->regs,
                                .costly = plan->costly,
                                .spare_slots = sw_slot(assigner.slots.count)};
-    for (uint32_t block = 0; block < fn->block_count; block++)
-        if (!assign_block(&assigner, block, error))
+    memset(assigner.allocation->deleted, true, fn->inst_count);
+    for (uint32_t i = 0; i < fn->block_count; i++)
+        if (!assign_block(&assigner, &plan->blocks[plan->cfg.order[i]], error))
             return NULL;
     assign_edges(&assigner);
     return assigner.allocation;

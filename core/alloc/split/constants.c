@@ -14,7 +14,8 @@
 static SwPairs find_candidates(SwArena *arena, const SwPlan *plan) {
     const SwFunction *fn = plan->fn;
     SwPairs found = {0};
-    for (uint32_t at = 0; at < fn->inst_count; at++) {
+    for (uint32_t i = 0; i < plan->sites.count; i++) {
+        uint32_t at = plan->sites.at[i].inst;
         const SwInst *inst = &fn->insts[at];
         if (!(sw_inst_traits(inst) & SW_IS_REMAT) || inst->def_count != 1 ||
             plan->remat_def[sw_defs(fn, inst)->var] != SW_NONE || !sw_inst_is_remat(fn, inst))
@@ -78,15 +79,12 @@ static uint32_t *propagate(SwArena *arena, const SwPlan *plan, SwPairs candidate
 
 static void make_room(SwPlan *plan, uint32_t more) {
     uint32_t count = plan->value_count;
-    plan->values = memcpy(SW_NEW_RAW(plan->arena, SwVarInfo, count + more), plan->values,
-                          count * sizeof(SwVarInfo));
     plan->remat_def = memcpy(SW_NEW_RAW(plan->arena, uint32_t, count + more), plan->remat_def,
                              count * sizeof(uint32_t));
 }
 
 /* Like any constant, it takes a register at its definition only if it is kept from there on. */
 static void add_constant(SwPlan *plan, uint32_t at, SwSegment *first) {
-    plan->values[plan->value_count] = plan->values[first->value];
     plan->remat_def[plan->value_count] = at;
     first->value = plan->value_count++;
     first->from--;

@@ -8,20 +8,20 @@
 #include <math.h>
 
 /* A range claims only if it has this share of the cost. */
-#define WORTH 0.02
+#define WORTH 0.01
 /* Where a load costs less than this share of the claimant's cost, segments stay as they are. */
-#define COLD 0.03
+#define COLD 0.015
 /* One more segment of a range that is a victim already counts as this much weaker. */
 #define SAME_VICTIM 0.5F
 /* A victim that gave nothing up counts as this much stronger, so that others are tried next. */
-#define STUBBORN 1.5F
+#define STUBBORN 1.2F
 /* The passes end when two in a row leave more than this share of the cost. */
 #define NO_PROGRESS 0.998
 
 enum { MOST_PASSES = 10 };
 
 typedef struct {
-    uint32_t seg;
+    SwPlace rival;
     float density;
 } Weakest;
 
@@ -46,43 +46,44 @@ typedef struct {
 
 /* ---- Victims ---- */
 
-static void find_weakest(const Evictor *evictor, const SwSpillSegment *seg) {
+static void find_weakest(const Evictor *evictor, uint32_t range, const SwSpillSegment *seg) {
     const SwSpillProblem *spill = evictor->spill;
-    SwList rivals = sw_list(&spill->by_block, spill->plan->segments.at[seg->origin].block);
+    SwSpan rivals = spill->zones.at[spill->points.at[seg->low].zone].rivals;
     for (uint32_t point = seg->low; point < seg->high; point++)
-        evictor->weakest[point] = (Weakest){SW_NONE, INFINITY};
-    for (uint32_t i = 0; i < rivals.count; i++) {
-        const SwSpillSegment *rival = &spill->segments.at[rivals.at[i]];
+        evictor->weakest[point] = (Weakest){{SW_NONE, SW_NONE}, INFINITY};
+    for (uint32_t i = rivals.start; i < rivals.end; i++) {
+        SwPlace place = spill->rivals[i];
+        const SwSpillSegment *rival = &spill->segments.at[place.seg];
         uint32_t low = SW_MAX(seg->low, rival->low);
         uint32_t high = SW_MIN(seg->high, rival->high);
-        if (!rival->resident || low >= high || rival->range == seg->range)
+        if (!rival->resident || low >= high || place.range == range)
             continue;
-        Standing standing = evictor->standings[rival->range];
-        float density = sw_density(spill, rival) * standing.strength *
+        Standing standing = evictor->standings[place.range];
+        float density = sw_claim_of(spill, rival) * standing.strength *
                         (standing.victim_of == evictor->claim ? SAME_VICTIM : 1);
         for (uint32_t point = low; point < high; point++)
             if (density < evictor->weakest[point].density)
-                evictor->weakest[point] = (Weakest){rivals.at[i], density};
+                evictor->weakest[point] = (Weakest){place, density};
     }
 }
 
 /* Returns whether the segment would fit without them. */
-static bool find_victims(Evictor *evictor, uint32_t id) {
-    SwSpillProblem *spill = evictor->spill;
+static bool find_victims(Evictor *evictor, uint32_t range, uint32_t id) {
+    const SwSpillProblem *spill = evictor->spill;
     const SwSpillSegment *segments = spill->segments.at;
-    find_weakest(evictor, &segments[id]);
+    find_weakest(evictor, range, &segments[id]);
     for (uint32_t point = segments[id].low; point < segments[id].high;) {
-        uint32_t victim = evictor->weakest[point].seg;
+        SwPlace victim = evictor->weakest[point].rival;
         if (spill->points.at[point++].residual > 0)
             continue;
-        if (victim == SW_NONE)
+        if (victim.seg == SW_NONE)
             return false;
-        Standing *standing = &evictor->standings[segments[victim].range];
+        Standing *standing = &evictor->standings[victim.range];
         if (standing->victim_of != evictor->claim)
-            SW_PUSH(spill->arena, evictor->victims, segments[victim].range);
+            SW_PUSH(spill->arena, evictor->victims, victim.range);
         standing->victim_of = evictor->claim;
-        SW_PUSH(spill->arena, evictor->conflicts, (SwPair){victim, id});
-        point = segments[victim].high;
+        SW_PUSH(spill->arena, evictor->conflicts, (SwPair){victim.seg, id});
+        point = segments[victim.seg].high;
     }
     return true;
 }
@@ -97,7 +98,8 @@ static bool stake_claim(Evictor *evictor, const SwLiveRange *range) {
     for (uint32_t id = range->first_seg; id < range->end_seg; id++) {
         const SwSpillSegment *seg = &spill->segments.at[id];
         if (seg->resident || seg->barred || seg->frequency < evictor->warm ||
-            !(sw_seg_fits(spill, seg) || find_victims(evictor, id)))
+            !(sw_seg_fits(spill, seg) ||
+              find_victims(evictor, (uint32_t)(range - spill->ranges.at), id)))
             continue;
         evictor->claimed_in[id] = evictor->claim;
         has_claim |= seg->low < seg->high;

@@ -5,39 +5,16 @@
  * run of excess counts for more than one point, but for less than all of its points. */
 #define DOMINATED_SHARE 0.3F
 
-SwClassPressure sw_class_pressure(const SwPlan *plan, SwClass cls, const int32_t *capacity) {
-    SwClassPressure pressure = {
-        cls, capacity, .points = SW_NEW(plan->arena, SwPointPressure, plan->point_count + 1)};
-    SwPointPressure *points = pressure.points;
-    for (const SwSegment *segment = plan->segments.at;
-         segment < plan->segments.at + plan->segments.count; segment++) {
-        if (segment->from == segment->to || sw_segment_class(plan, segment) != cls)
-            continue;
-        pressure.has_barred |= segment->barred;
-        if (segment->barred)
-            continue;
-        uint32_t length = segment->to - segment->from;
-        points[segment->from].live++;
-        points[segment->to].live--;
-        points[segment->from].longest_starting =
-            SW_MAX(points[segment->from].longest_starting, length);
-        points[segment->to].longest_ending = SW_MAX(points[segment->to].longest_ending, length);
-    }
-    for (uint32_t point = 0; point < plan->point_count; point++)
-        points[point + 1].live += points[point].live;
-    return pressure;
-}
-
 /* A point that loses many registers at once, as at a call, forces more spills than one in a run of
  * excess points that differ by a value each. Ordinary operands take up to three registers. */
 static float length_of(const SwClassPressure *pressure, uint32_t point) {
-    enum { ORDINARY_OPERANDS = 3, CALL_LENGTH = 12 };
-    return pressure->capacity[0] - pressure->capacity[point] > ORDINARY_OPERANDS ? CALL_LENGTH : 1;
+    enum { ORDINARY_OPERANDS = 3 };
+    return pressure->regs - pressure->points[point].capacity > ORDINARY_OPERANDS ? SW_CALL_LENGTH
+                                                                                 : 1;
 }
 
 /* A point is dominated, and dropped, if a neighbour has all its segments and no more capacity. */
-uint32_t *sw_find_excess_points(SwSpillProblem *spill, const SwClassPressure *pressure,
-                                int32_t unused) {
+static uint32_t *find_points(SwSpillProblem *spill, const SwClassPressure *pressure) {
     uint32_t point_count = spill->plan->point_count;
     uint32_t *before = SW_NEW(spill->arena, uint32_t, point_count + 1);
     uint32_t last = 0;     /* the point that was kept last */
@@ -47,7 +24,7 @@ uint32_t *sw_find_excess_points(SwSpillProblem *spill, const SwClassPressure *pr
         const SwPointPressure *here = &pressure->points[point];
         has_ended |= here->longest_ending >= point - last;
         reach = SW_MAX(reach, point + here->longest_starting);
-        int32_t capacity = SW_MAX(pressure->capacity[point] - unused, 0);
+        int32_t capacity = SW_MAX(here->capacity - spill->most_unused, 0);
         if (here->live <= capacity)
             continue;
         SwExcessPoint *kept =
@@ -62,7 +39,7 @@ uint32_t *sw_find_excess_points(SwSpillProblem *spill, const SwClassPressure *pr
             before[last + 1] = 0;
             spill->points.count--;
         }
-        SW_PUSH(spill->arena, spill->points, (SwExcessPoint){capacity, capacity, length});
+        SW_PUSH(spill->arena, spill->points, (SwExcessPoint){capacity, .length = length});
         before[point + 1] = 1;
         last = point, has_ended = false, reach = 0;
     }
@@ -71,30 +48,21 @@ uint32_t *sw_find_excess_points(SwSpillProblem *spill, const SwClassPressure *pr
     return before;
 }
 
-SwSpillProblem sw_copy_problem(SwArena *arena, const SwSpillProblem *blank, int32_t unused) {
-    SwSpillProblem spill = *blank;
-    spill.arena = spill.cut.arena = arena;
-    spill.unused = unused;
-    spill.ranges.at = sw_copy(arena, blank->ranges.at, blank->ranges.count, sizeof(SwLiveRange));
-    spill.segments.at =
-        sw_copy(arena, blank->segments.at, blank->segments.count + 1, sizeof(SwSpillSegment));
-    spill.points.at = sw_copy(arena, blank->points.at, blank->points.count, sizeof(SwExcessPoint));
-    spill.full = SW_NEW(arena, uint64_t, spill.points.count / 64 + 1);
-    for (uint32_t number = 0; number < spill.points.count; number++) {
-        SwExcessPoint *point = &spill.points.at[number];
-        point->residual = point->capacity += blank->unused - unused;
-        spill.full[number / 64] |= (uint64_t)!point->residual << number % 64;
+uint32_t *sw_find_excess_points(SwSpillProblem *spill, const SwClassPressure *pressure) {
+    const SwPlan *plan = spill->plan;
+    uint32_t *before = find_points(spill, pressure);
+    spill->length_before = SW_NEW(spill->arena, double, spill->points.count + 1);
+    spill->full = SW_NEW(spill->arena, uint64_t, spill->points.count / 64 + 1);
+    for (uint32_t i = 0; i < plan->fn->block_count; i++) {
+        SwSpan span = plan->blocks[plan->cfg.order[i]].points;
+        SwZone zone = {.low = before[span.start], .high = before[span.end]};
+        for (uint32_t point = zone.low; point < zone.high; point++) {
+            spill->points.at[point].zone = spill->zones.count;
+            spill->length_before[point + 1] =
+                spill->length_before[point] + spill->points.at[point].length;
+        }
+        if (zone.low < zone.high)
+            SW_PUSH(spill->arena, spill->zones, zone);
     }
-    return spill;
-}
-
-void sw_set_resident(SwSpillProblem *spill, SwSpillSegment *seg, bool resident) {
-    int change = seg->resident - resident;
-    for (uint32_t point = seg->low; change && point < seg->high; point++) {
-        int32_t *residual = &spill->points.at[point].residual;
-        spill->full[point / 64] ^= (uint64_t)((*residual <= 0) != (*residual + change <= 0))
-                                   << point % 64;
-        *residual += change;
-    }
-    seg->resident = resident;
+    return before;
 }

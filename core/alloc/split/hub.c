@@ -61,8 +61,10 @@ static void sum_ways(Untangler *untangler) {
     }
 }
 
-static uint32_t hub_for(const Untangler *untangler, SwVar value) {
+static uint32_t hub_for(const Untangler *untangler, uint32_t segment) {
     SwPlan *plan = untangler->plan;
+    SwVar value = plan->segments.at[segment].value;
+    uint8_t cls = plan->segments.at[segment].cls;
     if (untangler->hub_of[value] == SW_NONE) {
         untangler->hub_of[value] = plan->segments.count;
         SW_PUSH(plan->arena, plan->segments,
@@ -72,6 +74,7 @@ static uint32_t hub_for(const Untangler *untangler, SwVar value) {
                             .head = untangler->hub_of[value],
                             .start = SW_FROM_ENTRY,
                             .end = SW_TO_EXIT,
+                            .cls = cls,
                             .resident = true});
     }
     return untangler->hub_of[value];
@@ -83,7 +86,7 @@ static void link_once(const Untangler *untangler, uint32_t segment, int dir, SwL
     if (untangler->linked[segment] >> dir & 1)
         return;
     untangler->linked[segment] |= (uint8_t)(1 << dir);
-    uint32_t hub = hub_for(untangler, plan->segments.at[segment].value);
+    uint32_t hub = hub_for(untangler, segment);
     uint32_t way = (uint32_t)(untangler->ways[dir] - plan->ways) + plan->segments.at[segment].block;
     SW_PUSH(plan->arena, *links,
             dir == SW_FORWARD ? (SwSegmentLink){segment, hub, way}

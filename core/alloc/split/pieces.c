@@ -1,135 +1,147 @@
 /* Finds the pieces of each live range, and splits those that get no register. */
 #include "core/alloc/split/hints.h"
 
-#include "core/support/heap.h"
+#include "core/support/rank.h"
 #include "core/support/union_find.h"
 
-static bool continues(const SwPlan *plan, const SwSegment *segment) {
-    return segment->previous != SW_NONE && plan->segments.at[segment->previous].resident;
+/* ---- Finding ---- */
+
+static void find_intervals(SwHinter *hinter) {
+    const SwPlan *plan = hinter->plan;
+    const SwSegment *segments = plan->segments.at;
+    SwInterval *intervals = SW_NEW_RAW(plan->arena, SwInterval, plan->segments.count + 1);
+    uint32_t *interval_of = SW_NEW_RAW(plan->arena, uint32_t, plan->segments.count);
+    uint32_t count = SW_NO_INTERVAL + 1;
+    for (uint32_t id = 0; id < plan->segments.count; id++) {
+        const SwSegment *segment = &segments[id];
+        uint32_t end = segment->resident ? segment->to : segment->from;
+        uint8_t exits = segment->resident && segment->end == SW_TO_EXIT ? SW_EXITS : 0;
+        if (segment->start == SW_FROM_USE && segments[segment->previous].resident) {
+            SwInterval *interval = &intervals[interval_of[id] = interval_of[segment->previous]];
+            interval->points.end = end;
+            interval->ends |= exits;
+            continue;
+        }
+        bool is_needed = segment->resident | (segment->lead != 0);
+        intervals[count] =
+            (SwInterval){.points = {segment->from - segment->lead, end},
+                         .block = segment->block,
+                         .first_affinity = SW_NONE,
+                         .ends = exits | (segment->start == SW_FROM_ENTRY ? SW_ENTERS : 0),
+                         .cls = segment->cls,
+                         .hint = SW_NO_REG};
+        interval_of[id] = is_needed ? count : SW_NO_INTERVAL;
+        count += is_needed;
+    }
+    intervals[SW_NO_INTERVAL] = (SwInterval){.first_affinity = SW_NONE, .hint = SW_NO_REG};
+    hinter->intervals.at = intervals;
+    hinter->intervals.count = count;
+    hinter->interval_of = interval_of;
 }
 
 /* A constant that was parted from a variable still wants its register. */
-static SwVar whole_of(const SwPlan *plan, SwVar value) {
+static bool is_part_of(const SwPlan *plan, SwVar value, SwVar whole) {
     const SwFunction *fn = plan->fn;
-    if (value < fn->var_count)
-        return value;
-    return plan->webs.of_var[sw_defs(fn, &fn->insts[plan->remat_def[value]])->var];
+    return value >= fn->var_count &&
+           plan->webs.of_var[sw_defs(fn, &fn->insts[plan->remat_def[value]])->var] == whole;
 }
 
-static bool keeps_register(const SwPlan *plan, const SwSegmentLink *link) {
-    const SwSegment *from = &plan->segments.at[link->from];
-    const SwSegment *to = &plan->segments.at[link->to];
-    return from->resident && to->resident &&
-           (from->value == to->value || whole_of(plan, from->value) == to->value);
-}
-
-/* A union-find forest, in which each segment's parent comes before it. */
-static uint32_t *join_components(SwHinter *hinter) {
+static void find_joints(SwHinter *hinter) {
     const SwPlan *plan = hinter->plan;
-    uint32_t *parent = SW_NEW_RAW(plan->arena, uint32_t, plan->segments.count);
-    for (uint32_t id = 0; id < plan->segments.count; id++) {
-        const SwSegment *segment = &plan->segments.at[id];
-        parent[id] = continues(plan, segment) ? parent[segment->previous] : id;
-    }
-    for (uint32_t id = 0; id < plan->links.count; id++) {
-        const SwSegmentLink *link = &plan->links.at[id];
-        if (!(plan->segments.at[link->from].resident & plan->segments.at[link->to].resident))
-            continue;
-        if (sw_link_is_copy(plan, link))
-            SW_PUSH(plan->arena, hinter->copies, id);
-        if (!keeps_register(plan, link))
-            continue;
-        uint32_t a = sw_find(parent, link->from);
-        uint32_t b = sw_find(parent, link->to);
-        parent[SW_MAX(a, b)] = SW_MIN(a, b);
-    }
-    return parent;
-}
-
-/* The forest turns into the pieces' numbers as it is read. */
-void sw_find_pieces(SwHinter *hinter) {
-    const SwPlan *plan = hinter->plan;
-    SW_SCRATCH(scratch, plan->arena);
-    uint32_t *piece_of = hinter->piece_of = join_components(hinter);
-    SwPairs members = {SW_NEW_RAW(scratch, SwPair, plan->segments.count), 0, 0};
+    SwSegmentLink *joints = SW_NEW_RAW(plan->arena, SwSegmentLink, plan->links.count);
     uint32_t count = 0;
-    for (uint32_t id = 0; id < plan->segments.count; id++) {
-        const SwSegment *segment = &plan->segments.at[id];
-        if (piece_of[id] != id)
-            piece_of[id] = piece_of[piece_of[id]];
-        else
-            piece_of[id] = segment->resident || segment->lead ? count++ : SW_NONE;
-        if (piece_of[id] != SW_NONE)
-            members.at[members.count++] = (SwPair){piece_of[id], id};
+    for (uint32_t id = 0; id < plan->links.count; id++) {
+        SwSegmentLink link = plan->links.at[id];
+        const SwSegment *from = &plan->segments.at[link.from];
+        const SwSegment *to = &plan->segments.at[link.to];
+        bool is_joint = from->resident & to->resident;
+        joints[count] = (SwSegmentLink){hinter->interval_of[link.from],
+                                        hinter->interval_of[link.to], link.edge};
+        if (from->value != to->value && is_joint) {
+            SW_PUSH(plan->arena, hinter->copies, joints[count]);
+            is_joint = is_part_of(plan, from->value, to->value);
+        }
+        count += is_joint;
     }
-    hinter->segments_of = sw_group(plan->arena, &members, count);
+    hinter->joints = (SwLinks){joints, count, count};
 }
 
-static void index_links(SwHinter *hinter) {
+static void join(uint32_t *parent, uint32_t a, uint32_t b) { parent[SW_MAX(a, b)] = SW_MIN(a, b); }
+
+/* In the forest, each interval's parent comes before it. */
+void sw_find_pieces(SwHinter *hinter) {
+    find_intervals(hinter);
+    find_joints(hinter);
+    SW_SCRATCH(scratch, hinter->plan->arena);
+    SwInterval *intervals = hinter->intervals.at;
+    uint32_t *parent = sw_new_forest(scratch, hinter->intervals.count);
+    for (uint32_t i = 0; i < hinter->joints.count; i++)
+        join(parent, sw_find(parent, hinter->joints.at[i].from),
+             sw_find(parent, hinter->joints.at[i].to));
+    SwPairs members = {SW_NEW_RAW(scratch, SwPair, hinter->intervals.count), 0, 0};
+    uint32_t count = 0;
+    for (uint32_t id = SW_NO_INTERVAL + 1; id < hinter->intervals.count; id++) {
+        intervals[id].piece = count;
+        intervals[id].piece = intervals[parent[id]].piece;
+        count += parent[id] == id;
+        members.at[members.count++] = (SwPair){intervals[id].piece, id};
+    }
+    hinter->intervals_of = sw_group(hinter->plan->arena, &members, count);
+}
+
+/* ---- Splitting ---- */
+
+static void index_joints(SwHinter *hinter) {
     const SwPlan *plan = hinter->plan;
     SW_SCRATCH(scratch, plan->arena);
-    SwPairs pairs = {SW_NEW_RAW(scratch, SwPair, plan->links.count), 0, 0};
-    for (uint32_t id = 0; id < plan->links.count; id++)
-        if (keeps_register(plan, &plan->links.at[id]))
-            pairs.at[pairs.count++] = (SwPair){hinter->piece_of[plan->links.at[id].from], id};
-    hinter->links_of = sw_group(plan->arena, &pairs, hinter->segments_of.key_count);
-    hinter->place = SW_NEW_RAW(plan->arena, uint32_t, plan->segments.count);
+    SwPairs pairs = {SW_NEW_RAW(scratch, SwPair, hinter->joints.count), hinter->joints.count, 0};
+    for (uint32_t id = 0; id < pairs.count; id++)
+        pairs.at[id] = (SwPair){hinter->intervals.at[hinter->joints.at[id].from].piece, id};
+    hinter->joints_of = sw_group(plan->arena, &pairs, hinter->intervals_of.key_count);
+    hinter->place = SW_NEW_RAW(plan->arena, uint32_t, hinter->intervals.count);
 }
 
-/* One piece, as a forest over the places in its list of segments. */
+/* One piece, as a forest over the places in its list of intervals. An interval stays whole, since
+ * assign.c moves a value within one only if it must. */
 typedef struct {
     SwHinter *hinter;
     SwArena *arena;
-    SwList segments, links;
+    SwList intervals, joints;
     uint32_t *parent;
     SwRegSet *free; /* by root */
 } Splitter;
 
-/* An interval is a run of segments within a block. assign.c moves a value within one only if it
- * must, so those stay whole. */
-static void join_intervals(const Splitter *splitter, SwRegSet regs) {
-    const SwHinter *hinter = splitter->hinter;
-    for (uint32_t i = 0; i < splitter->segments.count; i++) {
-        const SwSegment *segment = &hinter->plan->segments.at[splitter->segments.at[i]];
-        uint32_t root = continues(hinter->plan, segment)
-                            ? splitter->parent[hinter->place[segment->previous]]
-                            : i;
-        hinter->place[splitter->segments.at[i]] = i;
-        splitter->parent[i] = root;
-        splitter->free[i] = regs;
-        splitter->free[root] &= ~sw_regs_along(&hinter->taken, segment);
-    }
-}
-
-static void join_if_free(const Splitter *splitter, const SwSegmentLink *link) {
-    uint32_t a = sw_find(splitter->parent, splitter->hinter->place[link->from]);
-    uint32_t b = sw_find(splitter->parent, splitter->hinter->place[link->to]);
+static void join_if_free(const Splitter *splitter, const SwSegmentLink *joint) {
+    uint32_t a = sw_find(splitter->parent, splitter->hinter->place[joint->from]);
+    uint32_t b = sw_find(splitter->parent, splitter->hinter->place[joint->to]);
     SwRegSet common = splitter->free[a] & splitter->free[b];
     if (!common)
         return;
-    splitter->parent[SW_MAX(a, b)] = SW_MIN(a, b);
+    join(splitter->parent, a, b);
     splitter->free[SW_MIN(a, b)] = common;
 }
 
 /* As in Kruskal's algorithm. The edges of a tangle count as one, since no single one can be cut. */
-static void join_along_links(const Splitter *splitter) {
-    const SwPlan *plan = splitter->hinter->plan;
-    SwHeap busiest = {0};
-    for (uint32_t i = 0; i < splitter->links.count; i++) {
-        const SwSegmentLink *link = &plan->links.at[splitter->links.at[i]];
-        const SwWay *way = &plan->ways[link->edge];
+static void join_busiest_first(const Splitter *splitter) {
+    const SwSegmentLink *joints = splitter->hinter->joints.at;
+    SwRanked *ranked = SW_NEW_RAW(splitter->arena, SwRanked, splitter->joints.count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < splitter->joints.count; i++) {
+        uint32_t id = splitter->joints.at[i];
+        const SwWay *way = &splitter->hinter->plan->ways[joints[id].edge];
         if (way->is_tangled)
-            join_if_free(splitter, link);
+            join_if_free(splitter, &joints[id]);
         else
-            sw_heap_push(splitter->arena, &busiest, -way->frequency, splitter->links.at[i]);
+            ranked[count++] = (SwRanked){way->frequency, id};
     }
-    while (busiest.count)
-        join_if_free(splitter, &plan->links.at[sw_heap_pop(&busiest).id]);
+    sw_rank(splitter->arena, ranked, count);
+    for (uint32_t i = 0; i < count; i++)
+        join_if_free(splitter, &joints[ranked[i].id]);
 }
 
-/* Turns the forest into the number of each segment's part, and returns the parts' segments. */
+/* Turns the forest into the number of each interval's part, and returns the parts' intervals. */
 static SwLists number_parts(const Splitter *splitter) {
-    SwList all = splitter->segments;
+    SwList all = splitter->intervals;
     uint32_t *part = splitter->parent;
     SwPairs members = {SW_NEW_RAW(splitter->arena, SwPair, all.count), all.count, 0};
     uint32_t count = 0;
@@ -140,33 +152,37 @@ static SwLists number_parts(const Splitter *splitter) {
     return sw_group(splitter->arena, &members, count);
 }
 
-static SwLists links_between(const Splitter *splitter, uint32_t part_count) {
+static SwLists joints_between(const Splitter *splitter, uint32_t part_count) {
     const SwHinter *hinter = splitter->hinter;
     SwPairs ends = {0};
-    for (uint32_t i = 0; i < splitter->links.count; i++) {
-        const SwSegmentLink *link = &hinter->plan->links.at[splitter->links.at[i]];
-        uint32_t from = splitter->parent[hinter->place[link->from]];
-        uint32_t to = splitter->parent[hinter->place[link->to]];
+    for (uint32_t i = 0; i < splitter->joints.count; i++) {
+        const SwSegmentLink *joint = &hinter->joints.at[splitter->joints.at[i]];
+        uint32_t from = splitter->parent[hinter->place[joint->from]];
+        uint32_t to = splitter->parent[hinter->place[joint->to]];
         if (from == to)
             continue;
-        SW_PUSH(splitter->arena, ends, (SwPair){from, splitter->links.at[i]});
-        SW_PUSH(splitter->arena, ends, (SwPair){to, splitter->links.at[i]});
+        SW_PUSH(splitter->arena, ends, (SwPair){from, splitter->joints.at[i]});
+        SW_PUSH(splitter->arena, ends, (SwPair){to, splitter->joints.at[i]});
     }
     return sw_group(splitter->arena, &ends, part_count);
 }
 
 SwParts sw_split_piece(SwArena *arena, SwHinter *hinter, uint32_t piece, SwRegSet regs) {
     if (!hinter->place)
-        index_links(hinter);
-    SwList segments = sw_list(&hinter->segments_of, piece);
+        index_joints(hinter);
+    SwList intervals = sw_list(&hinter->intervals_of, piece);
     Splitter splitter = {hinter,
                          arena,
-                         segments,
-                         sw_list(&hinter->links_of, piece),
-                         SW_NEW_RAW(arena, uint32_t, segments.count),
-                         SW_NEW_RAW(arena, SwRegSet, segments.count)};
-    join_intervals(&splitter, regs);
-    join_along_links(&splitter);
+                         intervals,
+                         sw_list(&hinter->joints_of, piece),
+                         sw_new_forest(arena, intervals.count),
+                         SW_NEW_RAW(arena, SwRegSet, intervals.count)};
+    for (uint32_t i = 0; i < intervals.count; i++) {
+        hinter->place[intervals.at[i]] = i;
+        splitter.free[i] =
+            regs & ~sw_regs_along(&hinter->taken, &hinter->intervals.at[intervals.at[i]]);
+    }
+    join_busiest_first(&splitter);
     SwLists parts = number_parts(&splitter);
-    return (SwParts){parts, links_between(&splitter, parts.key_count)};
+    return (SwParts){parts, joints_between(&splitter, parts.key_count)};
 }

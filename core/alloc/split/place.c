@@ -3,8 +3,6 @@
  * to a resident segment; a store where a stored chain follows a definition or an unstored chain. */
 #include "core/alloc/split/spill_problem.h"
 
-#include "core/support/heap.h"
-
 #define MOST_SIZE_IN_RUNS 1e9
 
 static inline int64_t whole(SwPrice price, float frequency) {
@@ -155,41 +153,38 @@ static void place_stores(SwSpillProblem *spill, SwLiveRange *range) {
     range->cost = spilled ? sw_range_cost(spill, range) : 0;
 }
 
-/* The ranges with a spilled segment, by its greatest weight for each unit of length. It also
- * forgets every store. */
-static SwIds rank_ranges(SwSpillProblem *spill) {
-    SwHeap heap = {0};
-    SwIds ranked = {0};
+/* The ranges with a spilled segment, by its greatest density. It also forgets every store. Returns
+ * how many there are. */
+static uint32_t rank_ranges(SwSpillProblem *spill, SwRanked *ranked) {
+    uint32_t count = 0;
     for (uint32_t i = 0; i < spill->ranges.count; i++) {
         SwLiveRange *range = &spill->ranges.at[i];
-        float weight = -1;
+        float density = 0;
+        bool is_resident = true;
         range->cost = 0;
         for (uint32_t at = range->first_seg; at < range->end_seg; at++) {
             SwSpillSegment *seg = &spill->segments.at[at];
+            float unmet = seg->density * (float)!seg->resident;
+            density = SW_MAX(density, unmet);
+            is_resident &= seg->resident;
             seg->stored = false;
-            if (seg->barred || (!seg->resident && seg->low == seg->high))
-                weight = SW_MAX(weight, 0);
-            else if (!seg->resident)
-                weight = SW_MAX(weight, sw_density(spill, seg));
         }
-        if (weight >= 0)
-            sw_heap_push(spill->arena, &heap, -weight, i);
+        ranked[count] = (SwRanked){density, i};
+        count += !is_resident;
     }
-    while (heap.count) {
-        uint32_t id = sw_heap_pop(&heap).id;
-        SW_PUSH(spill->arena, ranked, id);
-    }
-    return ranked;
+    sw_rank(spill->arena, ranked, count);
+    return count;
 }
 
 /* Ranges first release the registers that gain them nothing, then take what is left. */
 double sw_place_ranges(SwSpillProblem *spill) {
-    SwIds ranked = rank_ranges(spill);
-    for (uint32_t i = 0; i < ranked.count; i++)
-        place_loads(spill, &spill->ranges.at[ranked.at[i]]);
+    SwRanked *ranked = SW_NEW_RAW(spill->arena, SwRanked, spill->ranges.count);
+    uint32_t count = rank_ranges(spill, ranked);
+    for (uint32_t i = 0; i < count; i++)
+        place_loads(spill, &spill->ranges.at[ranked[i].id]);
     double cost = 0;
-    for (uint32_t i = 0; i < ranked.count; i++) {
-        SwLiveRange *range = &spill->ranges.at[ranked.at[i]];
+    for (uint32_t i = 0; i < count; i++) {
+        SwLiveRange *range = &spill->ranges.at[ranked[i].id];
         if (has_more_room(spill, range))
             place_loads(spill, range);
         place_stores(spill, range);

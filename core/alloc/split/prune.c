@@ -24,7 +24,7 @@ typedef struct {
     /* By item of `live_in`. The first is the chance of a use soon, times at last that of a recent
      * reference; it is 1 for a use in the block. The second sums the latter over the ways in. */
     float *prospects, *arriving;
-    float *near;               /* by variable, for one block at a time */
+    float *near;               /* by value, for one block at a time */
     uint32_t room[SW_CLASSES]; /* how many may pass through a block */
 } Pruner;
 
@@ -47,15 +47,17 @@ static void note_successors(const Pruner *pruner, const SwBlock *block) {
 
 static void note_uses(const Pruner *pruner, const SwBlock *block) {
     const SwFunction *fn = pruner->plan->fn;
-    for (const SwInst *inst = fn->insts + block->first_inst; inst < fn->insts + sw_block_end(block);
-         inst++)
-        for (uint32_t i = 0; i < inst->use_count; i++)
-            if (sw_uses(fn, inst)[i].var != SW_NONE)
-                pruner->near[sw_uses(fn, inst)[i].var] = 1;
+    const SwVar *web = pruner->plan->webs.of_var;
+    for (uint32_t at = block->first_inst; at < sw_block_end(block); at++) {
+        const SwOperand *uses = sw_uses(fn, &fn->insts[at]);
+        for (uint32_t i = 0; i < fn->insts[at].use_count; i++)
+            if (uses[i].var != SW_NONE && pruner->plan->fates[at] != SW_COALESCED)
+                pruner->near[web[uses[i].var]] = 1;
+    }
     for (const SwEdge *edge = sw_edges(fn, block); edge < sw_edges(fn, block) + block->edge_count;
          edge++)
         for (uint32_t i = 0; i < edge->arg_count; i++)
-            pruner->near[sw_args(fn, edge)[i]] = 1;
+            pruner->near[web[sw_args(fn, edge)[i]]] = 1;
 }
 
 static void look_ahead(const Pruner *pruner, uint32_t block) {
@@ -70,12 +72,13 @@ static void look_ahead(const Pruner *pruner, uint32_t block) {
 
 static void note_definitions(const Pruner *pruner, const SwBlock *block) {
     const SwFunction *fn = pruner->plan->fn;
+    const SwVar *web = pruner->plan->webs.of_var;
     for (uint32_t i = 0; i < block->param_count; i++)
-        pruner->near[sw_params(fn, block)[i]] = 1;
-    for (const SwInst *inst = fn->insts + block->first_inst; inst < fn->insts + sw_block_end(block);
-         inst++)
-        for (uint32_t i = 0; i < inst->def_count; i++)
-            pruner->near[sw_defs(fn, inst)[i].var] = 1;
+        pruner->near[web[sw_params(fn, block)[i]]] = 1;
+    for (uint32_t at = block->first_inst; at < sw_block_end(block); at++)
+        for (uint32_t i = 0; i < fn->insts[at].def_count; i++)
+            if (pruner->plan->fates[at] != SW_COALESCED)
+                pruner->near[web[sw_defs(fn, &fn->insts[at])[i].var]] = 1;
 }
 
 static void look_back(const Pruner *pruner, uint32_t number, bool is_last) {
@@ -143,17 +146,17 @@ static bool is_crowded(const Pruner *pruner) {
     return surplus > (uint64_t)fn->operand_count * CROWDED;
 }
 
-const bool *sw_find_hopeless(const SwPlan *plan, const SwLiveness *liveness) {
+const bool *sw_find_hopeless(const SwPlan *plan) {
     const SwFunction *fn = plan->fn;
-    Pruner pruner = {.plan = plan, .live_in = &liveness->in};
+    Pruner pruner = {.plan = plan, .live_in = &plan->live_in};
     for (SwClass cls = SW_INT; cls <= SW_FLOAT; cls++)
         pruner.room[cls] = sw_reg_count(plan->regs & sw_class_regs(cls)) + MARGIN;
     if (!is_crowded(&pruner))
         return NULL;
     SW_SCRATCH(scratch, plan->arena);
-    bool *absent = SW_NEW(plan->arena, bool, liveness->in.start[fn->block_count]);
-    pruner.prospects = SW_NEW(scratch, float, liveness->in.start[fn->block_count]);
-    pruner.arriving = SW_NEW(scratch, float, liveness->in.start[fn->block_count]);
+    bool *absent = SW_NEW(plan->arena, bool, plan->live_in.start[fn->block_count]);
+    pruner.prospects = SW_NEW(scratch, float, plan->live_in.start[fn->block_count]);
+    pruner.arriving = SW_NEW(scratch, float, plan->live_in.start[fn->block_count]);
     pruner.near = SW_NEW(scratch, float, fn->var_count);
     for (int sweep = 0; sweep < SWEEPS; sweep++)
         for (uint32_t i = plan->cfg.reachable; i-- > 0;)

@@ -2,26 +2,29 @@
 
 #include <math.h>
 
-/* Past the counts that are known, each register withheld is taken to cost GROWTH times the last.
- * With only one known, the last is taken to have cost FIRST_SLOPE of a save and the spills. In a
- * large problem, most of the spills do not depend on the count, so the share is less. */
-#define GROWTH 1.3
-#define FIRST_SLOPE 0.1
-#define FIRST_SLOPE_IF_LARGE 0.04
-enum { LARGE = 8000 /* segments */ };
+/* A packing's losses are less than the spills' cost, since they leave out the rest of each path
+ * that is broken. The cost is taken to be FIRST_RATE times them until some count is solved. Near
+ * one that is, it is taken to change at the geometric mean of USUAL_RATE and MARGINAL_SHARE of its
+ * own rate.
+ */
+#define FIRST_RATE 2.0
+#define USUAL_RATE 2.8
+#define MARGINAL_SHARE 0.8
 
-/* Solving takes time in proportion to the segments, so these rise with their number. */
+/* Solving takes time in proportion to the segments, so a threshold moves with their number: from
+ * `small` towards `large`, and half way at `midway`. */
 typedef struct {
-    double least, per_segment, most;
+    double small, large, midway;
 } Threshold;
 
 /* Another count is tried only if it may save this share of the cost. */
-static const Threshold gain = {0.01, 1e-5, 0.06};
-/* That is judged this far from the count's lower bound towards its prediction. */
-static const Threshold caution = {0.1, 2.5e-4, 0.7};
+static const Threshold gain = {0.003, 0.08, 3000};
+/* For that, the predicted change in the spills may be out by this factor. */
+static const Threshold doubt = {6, 1.2, 350};
 
 static double threshold_at(const Threshold *threshold, uint32_t segments) {
-    return fmin(threshold->least + threshold->per_segment * segments, threshold->most);
+    return (threshold->small * threshold->midway + threshold->large * segments) /
+           (threshold->midway + segments);
 }
 
 /* A value usually takes a move to get into the register, where a store would need none. */
@@ -42,11 +45,14 @@ static void survey_block(SwSaveSearch *search, const SwPlan *plan, const SwClass
                          uint32_t block, double *slopes) {
     const SwProblem *problem = plan->problem;
     int32_t room = SW_REGS;
-    for (uint32_t point = sw_entry_point(plan->fn, block); point < sw_exit_point(plan->fn, block);
-         point++) {
-        room = SW_MIN(room, pressure->capacity[point] - pressure->points[point].live);
-        search->optional = SW_MIN(search->optional, pressure->capacity[point]);
+    int32_t optional = search->optional;
+    for (uint32_t at = plan->blocks[block].points.start; at < plan->blocks[block].points.end;
+         at++) {
+        SwPointPressure point = pressure->points[at];
+        room = SW_MIN(room, point.capacity - point.live);
+        optional = SW_MIN(optional, point.capacity);
     }
+    search->optional = optional;
     search->spare = SW_MIN(search->spare, room);
     slopes[SW_MAX(room, 0)] += (double)problem->frequencies.blocks[block] *
                                    ((double)problem->weights.load + problem->weights.store) +
@@ -57,7 +63,7 @@ SwSaveSearch sw_start_save_search(const SwPlan *plan, const SwClassPressure *pre
     int32_t costly = (int32_t)sw_reg_count(plan->costly & sw_class_regs(pressure->cls));
     SwSaveSearch search = {.price = save_price(plan), .best = -1};
     double slopes[SW_REGS + 1] = {0};
-    search.spare = search.optional = SW_MIN(costly, pressure->capacity[0] - 1);
+    search.spare = search.optional = SW_MIN(costly, pressure->regs - 1);
     for (uint32_t block = 0; block < plan->fn->block_count; block++)
         survey_block(&search, plan, pressure, block, slopes);
     search.optional = SW_MAX(search.optional, 0);
@@ -101,13 +107,6 @@ static double on_line(const SwSaveSearch *search, int32_t a, int32_t b, int32_t 
     return search->spills[a] + (search->spills[b] - search->spills[a]) * (unused - a) / (b - a);
 }
 
-/* Between two known counts the cost is taken to grow geometrically, but for its first half save. */
-static double on_curve(const SwSaveSearch *search, int32_t a, int32_t b, int32_t unused) {
-    double base = search->price / 2 + 1;
-    double growth = (search->spills[b] + base) / (search->spills[a] + base);
-    return (search->spills[a] + base) * pow(growth, (double)(unused - a) / (b - a)) - base;
-}
-
 /* The least that the spills can cost, if they rise with the count and are convex. */
 static double lower_bound(const SwSaveSearch *search, int32_t below, int32_t unused,
                           int32_t above) {
@@ -117,14 +116,16 @@ static double lower_bound(const SwSaveSearch *search, int32_t below, int32_t unu
     return above < 0 ? bound : fmin(bound, search->spills[above]);
 }
 
-static double extrapolated(const SwSaveSearch *search, int32_t below, int32_t unused,
-                           uint32_t segments) {
-    int32_t before = next_known(search, below, -1);
-    double share = segments > LARGE ? FIRST_SLOPE_IF_LARGE : FIRST_SLOPE;
-    double slope = before < 0 ? share * (search->price + search->spills[below])
-                              : on_line(search, before, below, below + 1) - search->spills[below];
-    return search->spills[below] +
-           fmax(slope, 0) * GROWTH * (pow(GROWTH, unused - below) - 1) / (GROWTH - 1);
+/* What the spills cost for each unit of loss, between two known counts; or if `other` is -1, near
+ * the first. */
+static double rate_between(const SwSaveSearch *search, int32_t known, int32_t other) {
+    const double *losses = search->losses;
+    double more = other < 0 ? 0 : losses[other] - losses[known];
+    if (more != 0)
+        return fmax((search->spills[other] - search->spills[known]) / more, 0);
+    if (search->spills[known] <= 0 || losses[known] <= 0)
+        return USUAL_RATE;
+    return sqrt(USUAL_RATE * MARGINAL_SHARE * search->spills[known] / losses[known]);
 }
 
 /* The spills' cost at a count that is not known. */
@@ -135,18 +136,18 @@ typedef struct {
 static Forecast forecast(const SwSaveSearch *search, int32_t unused, uint32_t segments) {
     int32_t below = next_known(search, unused, -1);
     int32_t above = next_known(search, unused, 1);
+    if (below < 0 && above < 0)
+        return (Forecast){0, FIRST_RATE * search->losses[unused]};
+    int32_t nearest = below < 0 || (above >= 0 && above - unused < unused - below) ? above : below;
+    int32_t other = below >= 0 && above >= 0
+                        ? below + above - nearest
+                        : next_known(search, nearest, nearest < unused ? -1 : 1);
+    double change =
+        rate_between(search, nearest, other) * (search->losses[unused] - search->losses[nearest]);
+    double factor = threshold_at(&doubt, segments);
     double bound = lower_bound(search, below, unused, above);
-    double expected = below >= 0 ? extrapolated(search, below, unused, segments) : 0;
-    if (below >= 0 && above >= 0)
-        expected = on_curve(search, below, above, unused);
-    else if (above >= 0)
-        expected = search->spills[above] *
-                   pow((double)(unused - search->spare) / (above - search->spare), 2);
-    expected = fmax(expected, bound);
-    return (Forecast){unused < search->likely
-                          ? expected
-                          : bound + threshold_at(&caution, segments) * (expected - bound),
-                      expected};
+    return (Forecast){fmax(search->spills[nearest] + fmin(change * factor, change / factor), bound),
+                      fmax(search->spills[nearest] + change, bound)};
 }
 
 int32_t sw_next_count(const SwSaveSearch *search, uint32_t segments) {
@@ -158,7 +159,7 @@ int32_t sw_next_count(const SwSaveSearch *search, uint32_t segments) {
             continue;
         Forecast spills = forecast(search, unused, segments);
         if (total_cost(search, unused, spills.hoped) < goal &&
-            total_cost(search, unused, spills.expected) < least) {
+            (choice < 0 || total_cost(search, unused, spills.expected) < least)) {
             least = total_cost(search, unused, spills.expected);
             choice = unused;
         }
@@ -166,8 +167,6 @@ int32_t sw_next_count(const SwSaveSearch *search, uint32_t segments) {
     return choice;
 }
 
-int32_t sw_first_count(const SwSaveSearch *search) {
-    if (search->best >= 0 && search->likely == search->spare)
-        return sw_next_count(search, 0);
-    return search->likely ? SW_MIN(search->likely + 1, search->optional) : 0;
+bool sw_may_spill(const SwSaveSearch *search) {
+    return search->best < 0 || search->spare < search->optional;
 }

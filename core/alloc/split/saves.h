@@ -11,13 +11,14 @@ typedef struct {
     int32_t optional;           /* can be unused at all */
     double price;               /* of saving one */
     double spills[SW_REGS + 1]; /* their cost, by count; negative until it is known */
+    const double *losses;       /* as in the latest spill problem; NULL before the first */
     int32_t best;               /* the count that costs least so far, or -1 */
 } SwSaveSearch;
 
 SwSaveSearch sw_start_save_search(const SwPlan *plan, const SwClassPressure *pressure);
 
-/* The count to try first, or -1 if the best is known. */
-int32_t sw_first_count(const SwSaveSearch *search);
+/* Whether any count could do better than one that is known to need no spill. */
+bool sw_may_spill(const SwSaveSearch *search);
 
 /* Returns whether that count is now the best. */
 bool sw_note_count(SwSaveSearch *search, int32_t unused, double spills);

@@ -4,47 +4,57 @@
 
 #include <math.h>
 
-/* Where even all the registers are too few, a problem is built for so many more to be unused than
- * are at hand, since few more points are then in excess; else for the second number more. */
-enum { AHEAD_IF_CROWDED = 4, AHEAD = 2 };
+/* A problem serves for so many more registers to be unused than the count at hand. Where even all
+ * the registers are too few, it is fewer, so that the weights suit the count that is likely to win.
+ */
+enum { AHEAD = 10, AHEAD_IF_CROWDED = 6 };
 
-/* Improving a solution takes time that grows with the segments, and faster past MANY_SEGMENTS. The
- * stake is the spills' cost, as loads in a call, for each segment. Negotiation starts at the first
- * stake and eviction at the second, and each gets so much more effort each time that it doubles. */
-#define NEGOTIATION_STAKE 2e-3
-#define EVICTION_STAKE 1e-4
-#define VISITS_PER_DOUBLING 0.25 /* of each segment */
-enum { SETUP_SEGMENTS = 100, MANY_SEGMENTS = 4000, ROUNDS_PER_DOUBLING = 3, MOST_ROUNDS = 36 };
+/* Improving a solution takes time in proportion to the segments, and that of a few more to set up.
+ * The stake is the spills' cost, as loads in a call, for each of those. */
+enum { SETUP_SEGMENTS = 80 };
+#define NEGOTIATION_STAKE 1e-3
+/* Eviction gains less in a large problem, so its stake is halved at so many segments. It visits
+ * each segment so many more times whenever the stake doubles. */
+#define EVICTION_STAKE 3e-4
+#define EVICTION_HALVING 600.0
+#define VISITS_PER_DOUBLING 0.15
 
-/* Makes `blank` a weighed problem that serves for that count, unless it is one. That of the last
- * count serves for no other: its calls leave no register, and so it has next to no weights. */
-static void provide_problem(SwArena *arena, const SwSaveSearch *search, SwPlan *plan,
-                            const SwClassPressure *pressure, int32_t unused,
-                            SwSpillProblem *blank) {
-    if (blank->arena && unused <= blank->unused && blank->unused != search->optional)
-        return;
-    if (!plan->segments_of.start)
-        sw_index_values(plan);
+static SwSpillProblem *new_problem(SwArena *arena, SwSaveSearch *search, SwPlan *plan,
+                                   const SwClassPressure *pressure, int32_t unused) {
+    if (!plan->has_spilled)
+        plan->spill_links = sw_untangle(plan);
+    plan->has_spilled = true;
     int32_t ahead = unused + (search->spare < 0 ? AHEAD_IF_CROWDED : AHEAD);
-    ahead = SW_MIN(ahead, search->optional - 1);
-    *blank = sw_spill_problem(arena, plan, pressure, SW_MAX(unused, ahead));
-    sw_weigh_segments(blank);
+    SwSpillProblem *spill = SW_NEW_RAW(arena, SwSpillProblem, 1);
+    *spill = sw_spill_problem(arena, plan, pressure, SW_MIN(ahead, search->optional));
+    search->losses = spill->losses;
+    return spill;
 }
 
-/* The problem has no arena if nothing need be spilled. What it shares lies in `arena`. */
-static SwSpillProblem solve_best_count(SwArena *arena, SwSaveSearch *search, SwPlan *plan,
-                                       const SwClassPressure *pressure) {
-    SwSpillProblem blank = {0};
-    SwSpillProblem best = {0};
-    for (int32_t unused = sw_first_count(search); unused >= 0;) {
-        provide_problem(arena, search, plan, pressure, unused, &blank);
-        SwSpillProblem spill = sw_copy_problem(sw_arena_scratch(arena), &blank, unused);
-        sw_pack_blocks(&spill);
-        bool is_best = sw_note_count(search, unused, sw_place_ranges(&spill));
-        sw_arena_free(is_best ? best.arena : spill.arena);
+/* Returns NULL if nothing need be spilled. */
+static SwSpillProblem *solve_best_count(SwArena *arena, SwSaveSearch *search, SwPlan *plan,
+                                        const SwClassPressure *pressure) {
+    if (!sw_may_spill(search))
+        return NULL;
+    SwSpillProblem *spill = new_problem(arena, search, plan, pressure, search->likely);
+    SwSpillProblem *best = NULL;
+    SwSolution solution = {0};
+    bool is_best = false; /* the solution that `best` holds now */
+    for (int32_t unused; (unused = sw_next_count(search, spill->segments.count)) >= 0;) {
+        if (unused > spill->most_unused) {
+            spill = new_problem(arena, search, plan, pressure, unused);
+            continue;
+        }
+        if (is_best) {
+            solution = (SwSolution){0};
+            sw_remember(best, &solution);
+        }
+        sw_pack_zones(spill, unused);
+        is_best = sw_note_count(search, unused, sw_place_ranges(spill));
         best = is_best ? spill : best;
-        unused = sw_next_count(search, spill.segments.count);
     }
+    if (best && !is_best)
+        sw_recall(best, &solution);
     return best;
 }
 
@@ -57,59 +67,50 @@ static void improve_if_worthwhile(SwSpillProblem *spill, const SwSaveSearch *sea
     double one_load =
         (double)SW_MAX(problem->frequencies.blocks[0], 1) * SW_MAX(problem->weights.load, 1);
     double share = spills / (sw_best_cost(search) + search->price);
-    double segments = spill->segments.count;
-    double effort = (segments + SETUP_SEGMENTS) * (1 + segments / MANY_SEGMENTS);
-    double stake = share * spills / one_load / effort;
+    double segments = spill->segments.count + SETUP_SEGMENTS;
+    double stake = share * spills / one_load / segments;
     if (stake > NEGOTIATION_STAKE)
-        spills = sw_negotiate(
-            spill, spills,
-            (int)fmin(ROUNDS_PER_DOUBLING * (1 + log2(stake / NEGOTIATION_STAKE)), MOST_ROUNDS));
+        spills = sw_negotiate(spill, spills, stake);
+    stake /= 1 + spill->segments.count / EVICTION_HALVING;
     if (stake > EVICTION_STAKE && spills > 0)
-        sw_evict(spill, spills,
-                 VISITS_PER_DOUBLING * log2(stake / EVICTION_STAKE) * (segments + SETUP_SEGMENTS));
+        sw_evict(spill, spills, VISITS_PER_DOUBLING * log2(stake / EVICTION_STAKE) * segments);
 }
 
 static void adopt(SwPlan *plan, const SwSpillProblem *spill) {
-    for (uint32_t i = 0; i < spill->segments.count; i++) {
-        const SwSpillSegment *seg = &spill->segments.at[i];
-        SwSegment *segment = &plan->segments.at[seg->origin];
-        segment->resident = seg->resident;
-        segment->stored = seg->stored && plan->remat_def[segment->value] == SW_NONE;
+    const SwSpillSegment *segments = spill->segments.at;
+    for (uint32_t id = 0; id < plan->segments.count; id++) {
+        SwPlace place = spill->places[id];
+        if (place.range >= spill->ranges.count)
+            continue;
+        SwSegment *segment = &plan->segments.at[id];
+        segment->resident = segments[place.seg].resident;
+        segment->stored = segments[segments[place.seg].head].stored &
+                          (plan->remat_def[segment->value] == SW_NONE);
     }
 }
 
-static void choose_for_class(SwPlan *plan, const SwClassPressure *pressure) {
+/* Returns how many callee-saved registers to leave unused. */
+static int32_t choose_for_class(SwPlan *plan, const SwClassPressure *pressure) {
     SwSaveSearch search = sw_start_save_search(plan, pressure);
     SW_SCRATCH(scratch, plan->arena);
-    SwSpillProblem spill = solve_best_count(scratch, &search, plan, pressure);
-    if (spill.arena) {
-        improve_if_worthwhile(&spill, &search);
-        adopt(plan, &spill);
-        sw_arena_free(spill.arena);
+    SwSpillProblem *spill = solve_best_count(scratch, &search, plan, pressure);
+    if (spill) {
+        improve_if_worthwhile(spill, &search);
+        adopt(plan, spill);
     }
-    SwRegSet left_unused = plan->costly & sw_class_regs(pressure->cls);
-    while ((int32_t)sw_reg_count(left_unused) > search.best)
-        sw_take_reg(&left_unused);
-    plan->regs &= ~left_unused;
-}
-
-static bool has_class(const SwFunction *fn, SwClass cls) {
-    for (SwVar var = 0; var < fn->var_count; var++)
-        if (fn->vars[var].cls == cls)
-            return true;
-    return false;
+    return search.best;
 }
 
 void sw_choose_spills(SwPlan *plan) {
-    SwCapacity capacity = sw_count_capacity(plan);
+    SwClassPressure pressures[SW_CLASSES];
     uint32_t without_hubs = plan->segments.count;
+    sw_measure_pressure(plan, pressures);
     for (SwClass cls = SW_INT; cls <= SW_FLOAT; cls++) {
-        if (!has_class(plan->fn, cls)) {
-            plan->regs &= ~(plan->costly & sw_class_regs(cls));
-            continue;
-        }
-        SwClassPressure pressure = sw_class_pressure(plan, cls, capacity.of[cls]);
-        choose_for_class(plan, &pressure);
+        SwRegSet unused = plan->costly & sw_class_regs(cls);
+        int32_t count = plan->has_class[cls] ? choose_for_class(plan, &pressures[cls]) : SW_REGS;
+        while ((int32_t)sw_reg_count(unused) > count)
+            sw_take_reg(&unused);
+        plan->regs &= ~unused;
     }
     plan->segments.count = without_hubs;
 }

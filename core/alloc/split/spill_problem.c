@@ -1,144 +1,182 @@
-/* Builds a spill problem: the live ranges that cross an excess point, their segments and edges. */
+/* Builds a spill problem. The plan is in the order of the blocks, and the problem in that of the
+ * values, so each kind of part is first counted by value and then dealt out. */
 #include "core/alloc/split/spill_problem.h"
 #include "core/ir/loaded.h"
 
 #include <math.h>
 
-/* A value's segments and links lie far apart in the plan, so they are fetched this far ahead. */
-enum { AHEAD = 8 };
+/* In place of a range, for a segment that no use follows. The others that are not in the problem
+ * have the number past the last range's. */
+#define DEAD SW_NONE
+
+/* Many ranges are written in turns, so the memory of each is fetched this far ahead. */
+enum { AHEAD = 4 };
+
+typedef struct {
+    uint32_t segments; /* that are live; then its range */
+    bool crosses;
+} Tally;
 
 typedef struct {
     SwSpillProblem spill;
     const SwPlan *plan;
-    uint32_t *excess_before; /* by point */
-    uint32_t *index_of;      /* by segment of the plan: its index in the problem, or SW_NONE */
-    SwPairs crossing;        /* block and segment */
+    const uint32_t *excess_before; /* by point */
+    Tally *tallies;                /* by value */
+    uint32_t rivals;
 } ProblemBuilder;
 
-static bool crosses(const ProblemBuilder *builder, SwList segments) {
-    for (uint32_t i = 0; i < segments.count; i++) {
-        const SwSegment *segment = &builder->plan->segments.at[segments.at[i]];
-        if (segment->barred ||
-            builder->excess_before[segment->from] != builder->excess_before[segment->to])
-            return true;
+static void tally_segments(const ProblemBuilder *builder, SwClass cls) {
+    const uint32_t *before = builder->excess_before;
+    for (uint32_t id = 0; id < builder->plan->segments.count; id++) {
+        SwSegment segment = builder->plan->segments.at[id];
+        Tally *tally = &builder->tallies[segment.value];
+        tally->segments += segment.end != SW_TO_NOTHING;
+        tally->crosses |=
+            (segment.cls == cls) & (segment.barred | (before[segment.from] != before[segment.to]));
     }
-    return false;
 }
 
-static void add_range(SwSpillProblem *spill, SwVar value) {
+/* Its `end_seg` and `end_edge` rise as it is filled. */
+static void add_range(SwSpillProblem *spill, SwVar value, uint32_t segments) {
     const SwPlan *plan = spill->plan;
     const SwWeights *weights = &plan->problem->weights;
     bool constant = plan->remat_def[value] != SW_NONE;
-    uint32_t segments = sw_list(&plan->segments_of, value).count;
-    uint32_t edges = sw_list(&plan->links_of, value).count;
     SW_PUSH(spill->arena, spill->ranges,
             (SwLiveRange){.value = value,
                           .first_seg = spill->segments.count,
-                          .end_seg = spill->segments.count + segments,
-                          .first_edge = spill->edges.count,
-                          .end_edge = spill->edges.count + edges,
+                          .end_seg = spill->segments.count,
                           .load = {constant ? sw_remat_weight(plan->problem, plan->remat_def[value])
                                             : weights->load,
                                    plan->size},
                           .store = {constant ? 0 : weights->store, constant ? 0 : plan->size}});
     spill->segments.count += segments;
-    spill->edges.count += edges;
     spill->most_segments = SW_MAX(spill->most_segments, segments);
-    spill->most_edges = SW_MAX(spill->most_edges, edges);
 }
 
-static void add_segments(ProblemBuilder *builder, uint32_t number) {
-    const SwPlan *plan = builder->plan;
-    const SwLiveRange *range = &builder->spill.ranges.at[number];
-    SwList segments = sw_list(&plan->segments_of, range->value);
-    for (uint32_t i = 0; i < segments.count; i++) {
-        __builtin_prefetch(&plan->segments.at[segments.at[SW_MIN(i + AHEAD, segments.count - 1)]]);
-        const SwSegment *segment = &plan->segments.at[segments.at[i]];
-        uint32_t id = builder->index_of[segments.at[i]] = range->first_seg + i;
-        uint32_t low = builder->excess_before[segment->from];
-        uint32_t high = segment->barred ? low : builder->excess_before[segment->to];
-        builder->spill.segments.at[id] =
-            (SwSpillSegment){.origin = segments.at[i],
-                             .range = number,
-                             .low = low,
-                             .high = high,
-                             .head = builder->index_of[segment->head],
-                             .frequency = (float)sw_segment_frequency(plan, segment),
-                             .start = segment->start,
-                             .end = segment->end,
-                             .resident = low == high && !segment->barred,
-                             .barred = segment->barred};
-        builder->crossing.at[builder->crossing.count] = (SwPair){segment->block, id};
-        builder->crossing.count += low != high;
+static void add_ranges(ProblemBuilder *builder) {
+    SwSpillProblem *spill = &builder->spill;
+    for (SwVar value = 0; value < builder->plan->value_count; value++) {
+        Tally *tally = &builder->tallies[value];
+        if (tally->crosses) {
+            add_range(spill, value, tally->segments);
+            tally->segments = spill->ranges.count - 1;
+        }
     }
 }
 
-static uint32_t index_in(const ProblemBuilder *builder, const SwLiveRange *range,
-                         uint32_t segment) {
-    uint32_t id = builder->index_of[segment];
-    return id >= range->first_seg && id < range->end_seg ? id : builder->spill.segments.count;
+static inline void add_segment(ProblemBuilder *builder, uint32_t id) {
+    SwSpillProblem *spill = &builder->spill;
+    SwSegment segment = builder->plan->segments.at[id];
+    Tally tally = builder->tallies[segment.value];
+    if (!tally.crosses | (segment.end == SW_TO_NOTHING)) {
+        spill->places[id] = (SwPlace){0, segment.end == SW_TO_NOTHING ? DEAD : spill->ranges.count};
+        return;
+    }
+    uint32_t seg = spill->ranges.at[tally.segments].end_seg++;
+    uint32_t low = builder->excess_before[segment.from];
+    uint32_t high = segment.barred ? low : builder->excess_before[segment.to];
+    __builtin_prefetch(&spill->segments.at[seg + AHEAD], 1);
+    spill->places[id] = (SwPlace){seg, tally.segments};
+    spill->segments.at[seg] =
+        (SwSpillSegment){.low = low,
+                         .high = high,
+                         .head = spill->places[segment.head].seg,
+                         .frequency = builder->plan->frequencies[segment.block],
+                         .start = segment.start,
+                         .end = segment.end,
+                         .barred = segment.barred};
+    if (low != high)
+        spill->rivals[builder->rivals++] = (SwPlace){seg, tally.segments};
 }
 
-static void add_edges(const ProblemBuilder *builder, SwLiveRange *range) {
+static void add_segments(ProblemBuilder *builder) {
+    SwSpillProblem *spill = &builder->spill;
     const SwPlan *plan = builder->plan;
-    SwList links = sw_list(&plan->links_of, range->value);
-    for (uint32_t i = 0; i < links.count; i++) {
-        __builtin_prefetch(&plan->spill_links.at[links.at[SW_MIN(i + AHEAD, links.count - 1)]]);
-        const SwSegmentLink *link = &plan->spill_links.at[links.at[i]];
-        const SwWay *way = &plan->ways[link->edge];
-        SwSpillEdge edge = {index_in(builder, range, link->from),
-                            index_in(builder, range, link->to), link->edge, way->frequency,
-                            way->edges};
-        range->loops |= (SW_MAX(edge.from, edge.to) < range->end_seg) & way->goes_back;
-        builder->spill.edges.at[range->first_edge + i] = edge;
+    uint32_t count = spill->segments.count;
+    spill->segments.at = SW_NEW_RAW(spill->arena, SwSpillSegment, count + 1 + AHEAD);
+    spill->segments.at[count] = (SwSpillSegment){
+        .head = count, .frequency = INFINITY, .start = SW_FROM_DEF, .resident = true};
+    spill->places = SW_NEW_RAW(spill->arena, SwPlace, plan->segments.count);
+    spill->rivals = SW_NEW_RAW(spill->arena, SwPlace, count + 1);
+    uint32_t id = 0;
+    SwZone *zone = spill->zones.at;
+    for (uint32_t i = 0; i < plan->fn->block_count; i++) {
+        const SwBlockPlan *block = &plan->blocks[plan->cfg.order[i]];
+        uint32_t first = builder->rivals;
+        for (; id < block->segments.end; id++)
+            add_segment(builder, id);
+        if (builder->excess_before[block->points.start] !=
+            builder->excess_before[block->points.end])
+            zone++->rivals = (SwSpan){first, builder->rivals};
     }
+    for (; id < plan->segments.count; id++)
+        add_segment(builder, id);
+}
+
+/* `next` is by range, and one more. */
+static void count_edges(SwSpillProblem *spill, uint32_t *next) {
+    const SwLinks *links = &spill->plan->spill_links;
+    for (uint32_t i = 0; i < links->count; i++) {
+        uint32_t from = spill->places[links->at[i].from].range;
+        uint32_t to = spill->places[links->at[i].to].range;
+        if (to == DEAD)
+            continue;
+        next[from]++;
+        if (from != to)
+            next[to]++;
+    }
+    for (uint32_t i = 0; i < spill->ranges.count; i++) {
+        SwLiveRange *range = &spill->ranges.at[i];
+        spill->most_edges = SW_MAX(spill->most_edges, next[i]);
+        range->end_edge = spill->edges.count + next[i];
+        range->first_edge = next[i] = spill->edges.count;
+        spill->edges.count = range->end_edge;
+    }
+    next[spill->ranges.count] = spill->edges.count;
+}
+
+/* The edges of the values outside the problem all land on one spare. */
+static void add_edges(SwSpillProblem *spill) {
+    const SwPlan *plan = spill->plan;
+    uint32_t outside = spill->ranges.count;
+    uint32_t *next = SW_NEW(spill->arena, uint32_t, outside + 1);
+    count_edges(spill, next);
+    SwSpillEdge *edges = SW_NEW_RAW(spill->arena, SwSpillEdge, spill->edges.count + 1 + AHEAD);
+    for (uint32_t i = 0; i < plan->spill_links.count; i++) {
+        SwSegmentLink link = plan->spill_links.at[i];
+        SwPlace from = spill->places[link.from];
+        SwPlace to = spill->places[link.to];
+        if (to.range == DEAD)
+            continue;
+        const SwWay *way = &plan->ways[link.edge];
+        SwSpillEdge edge = {from.seg, to.seg, link.edge, way->frequency, way->edges};
+        if (from.range != to.range) {
+            edges[next[to.range]] = edge;
+            edges[next[to.range]].from = edge.to = spill->segments.count;
+            next[to.range] += to.range != outside;
+        }
+        __builtin_prefetch(&edges[next[from.range] + AHEAD], 1);
+        edges[next[from.range]] = edge;
+        next[from.range] += from.range != outside;
+    }
+    spill->edges.at = edges;
 }
 
 SwSpillProblem sw_spill_problem(SwArena *arena, const SwPlan *plan, const SwClassPressure *pressure,
-                                int32_t unused) {
-    ProblemBuilder builder = {.spill = {.arena = arena, .plan = plan, .unused = unused},
+                                int32_t most_unused) {
+    ProblemBuilder builder = {.spill = {.arena = arena,
+                                        .plan = plan,
+                                        .most_unused = most_unused,
+                                        .unused = most_unused,
+                                        .cut = {.arena = arena}},
                               .plan = plan,
-                              .index_of = sw_new_ids(arena, plan->segments.count)};
-    SwSpillProblem *spill = &builder.spill;
-    builder.excess_before = sw_find_excess_points(spill, pressure, unused);
-    for (SwVar value = 0; value < plan->value_count; value++)
-        if (plan->values[value].cls == pressure->cls &&
-            crosses(&builder, sw_list(&plan->segments_of, value)))
-            add_range(spill, value);
-    spill->segments.at = SW_NEW_RAW(arena, SwSpillSegment, spill->segments.count + 1);
-    spill->segments.at[spill->segments.count] = (SwSpillSegment){.head = spill->segments.count,
-                                                                 .frequency = INFINITY,
-                                                                 .start = SW_FROM_DEF,
-                                                                 .resident = true};
-    spill->edges.at = SW_NEW_RAW(arena, SwSpillEdge, spill->edges.count);
-    builder.crossing.at = SW_NEW_RAW(arena, SwPair, spill->segments.count + 1);
-    for (uint32_t number = 0; number < spill->ranges.count; number++) {
-        add_segments(&builder, number);
-        add_edges(&builder, &spill->ranges.at[number]);
-    }
-    spill->by_block = sw_group(arena, &builder.crossing, plan->fn->block_count);
-    return *spill;
-}
-
-void sw_index_values(SwPlan *plan) {
-    plan->spill_links = sw_untangle(plan);
-    const SwSegment *segments = plan->segments.at;
-    SW_SCRATCH(scratch, plan->arena);
-    SwPairs pairs = {SW_NEW_RAW(scratch, SwPair,
-                                SW_MAX(plan->segments.count, 2 * (size_t)plan->spill_links.count)),
-                     0, 0};
-    for (uint32_t id = 0; id < plan->segments.count; id++)
-        if (segments[id].end != SW_TO_NOTHING)
-            pairs.at[pairs.count++] = (SwPair){segments[id].value, id};
-    plan->segments_of = sw_group(plan->arena, &pairs, plan->value_count);
-    pairs.count = 0;
-    for (uint32_t id = 0; id < plan->spill_links.count; id++) {
-        const SwSegmentLink *link = &plan->spill_links.at[id];
-        if (segments[link->to].end == SW_TO_NOTHING)
-            continue;
-        pairs.at[pairs.count++] = (SwPair){segments[link->from].value, id};
-        if (sw_link_is_copy(plan, link))
-            pairs.at[pairs.count++] = (SwPair){segments[link->to].value, id};
-    }
-    plan->links_of = sw_group(plan->arena, &pairs, plan->value_count);
+                              .tallies = SW_NEW(arena, Tally, plan->value_count)};
+    builder.excess_before = sw_find_excess_points(&builder.spill, pressure);
+    tally_segments(&builder, pressure->cls);
+    add_ranges(&builder);
+    add_segments(&builder);
+    add_edges(&builder.spill);
+    sw_weigh_segments(&builder.spill);
+    sw_survey_zones(&builder.spill);
+    return builder.spill;
 }

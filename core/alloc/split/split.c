@@ -13,7 +13,8 @@ static SwAllocation *allocate(const SwAllocator *self, SwArena *arena, const SwP
                    .costly = problem->regs & sw_costly_regs(problem->function)};
     SwAllocation *allocation = NULL;
     sw_survey_ways(&plan);
-    if (sw_cut_segments(&plan, error)) {
+    if (sw_coalesce_values(&plan, error)) {
+        sw_cut_segments(&plan);
         sw_part_constants(&plan);
         sw_choose_spills(&plan);
         allocation = sw_assign_registers(&plan, sw_choose_hints(&plan), arena, error);

@@ -16,14 +16,15 @@
  * of Appel and George ("Optimal Spilling for CISC Machines with Few Registers", PLDI 2001), who
  * solve theirs as an integer program. Here spill.c solves it heuristically, for a few values of k:
  *
+ *   coalesce.c   makes one value of the variables that copies keep equal
  *   sink.c       makes a copy on the one edge that needs it
  *   constants.c  parts a constant from the variable that holds it for a while
  *   prune.c      sets r[s] = 0 at once for the hopeless values in crowded blocks
  *   hub.c        stands one segment in for the many edges of a tangle of indirect jumps
- *   saves.c      picks the values of k
  *   excess.c     finds the points of excess pressure, which are the only constraints that bind
  *   weight.c     estimates what r[s] = 1 saves: the segment's spill weight
- *   pack.c       chooses r in each block for the greatest total weight, by a flow or greedily
+ *   pack.c       chooses r in each block for a high total weight, and foresees that for every k
+ *   saves.c      picks the values of k from that
  *   place.c      chooses r and m again for one live range at a time, by two minimum cuts
  *   negotiate.c  for the best k, puts tolls in place of the capacities, and lets the ranges choose
  *   evict.c      then lets each costly range take the registers of weaker ones, if that pays

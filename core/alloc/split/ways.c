@@ -21,16 +21,15 @@ static void set_size_prices(SwPlan *plan) {
 
 /* Each edge counts for a little more than its runs, so that one which never runs has a share. */
 static SwWay way_of(const SwPlan *plan, uint32_t edge) {
-    const SwFrequencies *counts = &plan->problem->frequencies;
     uint32_t from = plan->cfg.preds.edge_from[edge];
     uint32_t to = plan->fn->edges[edge].to;
     uint32_t outs = plan->fn->blocks[from].edge_count;
     uint32_t ins = sw_list(&plan->cfg.preds.in_edges, to).count;
-    float runs = (float)counts->edges[edge];
+    float runs = (float)plan->problem->frequencies.edges[edge];
     float more = plan->load_size;
     return (SwWay){.frequency = runs,
-                   .shares = {(runs + more) / ((float)counts->blocks[from] + more * (float)outs),
-                              (runs + more) / ((float)counts->blocks[to] + more * (float)ins)},
+                   .shares = {(runs + more) / (plan->frequencies[from] + more * (float)outs),
+                              (runs + more) / (plan->frequencies[to] + more * (float)ins)},
                    .edges = 1,
                    .to = to,
                    .goes_back = plan->cfg.place[to] <= plan->cfg.place[from],
@@ -41,6 +40,12 @@ void sw_survey_ways(SwPlan *plan) {
     const SwFunction *fn = plan->fn;
     set_size_prices(plan);
     plan->cfg = sw_cfg(plan->arena, fn);
+    plan->frequencies = SW_NEW_RAW(plan->arena, float, fn->block_count);
+    for (uint32_t block = 0, place = plan->cfg.reachable; block < fn->block_count; block++) {
+        plan->frequencies[block] = (float)plan->problem->frequencies.blocks[block];
+        if (plan->cfg.place[block] == SW_NONE)
+            plan->cfg.order[place++] = block;
+    }
     plan->ways = SW_NEW_RAW(plan->arena, SwWay, fn->edge_count);
     plan->entries = SW_NEW(plan->arena, uint64_t, fn->block_count);
     for (uint32_t edge = 0; edge < fn->edge_count; edge++) {

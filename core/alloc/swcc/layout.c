@@ -159,7 +159,7 @@ bool sw_swcc_layout(SwArena *arena, const SwProblem *problem, SwccLayout *layout
     bool *joinable = SW_NEW(arena, bool, fn->var_count);
     for (SwVar var = 0; var < fn->var_count; var++)
         joinable[var] = layout->remat_defs[var] == SW_NONE;
-    layout->webs = sw_coalesce_webs(arena, problem, &layout->liveness, joinable);
+    layout->webs = sw_coalesce_webs(arena, problem, &layout->liveness, joinable, SW_WEBS_DISJOINT);
     SwSet live = sw_set_new(arena, fn->var_count);
     for (uint32_t block = 0; block < fn->block_count; block++) {
         uint32_t first_ref = layout->refs.count;
