@@ -2,21 +2,16 @@
  * The one argument is the solver's seconds for each function; with 0 nothing is bounded. */
 #include "oracles/driver/llvm.h"
 #include "cli/report/cost.h"
-#include "core/host/clock.h"
 #include "core/support/text.h"
 #include "oracles/bound/bound.h"
-#include "tests/bench/support/bench.h"
+#include "tests/bench/support/timing.h"
 
 #include <glib.h>
-#include <math.h>
 #include <stdio.h>
 
 #define DEFAULT_SECONDS 10.0
 
 enum { SPLIT, GREEDY, RIVALS };
-
-/* Both sides are timed so often, in turns, and the fastest counts. */
-enum { TIMINGS = 5 };
 
 typedef struct {
     double spill, saves, total, seconds;
@@ -73,64 +68,6 @@ static Scores measure_function(const SwInput *input, uint32_t symbol, const Opti
     return row;
 }
 
-/* A line of -time-passes ends "USER+SYSTEM (PERCENT) WALL (PERCENT) NAME". */
-static double pass_seconds(const char *report) {
-    g_autoptr(GRegex) pattern =
-        g_regex_new("([0-9.]+) \\([ 0-9.]+%\\) +[0-9.]+ \\([ 0-9.]+%\\) +"
-                    "(Live Interval Analysis|Greedy Register Allocator|Virtual Register Rewriter)",
-                    0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    double seconds = 0;
-    for (g_regex_match(pattern, report, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *number = g_match_info_fetch(match, 1);
-        seconds += g_ascii_strtod(number, NULL);
-    }
-    return seconds;
-}
-
-static double time_split(const SwInput *input, const Options *options) {
-    const SwAllocator *split = sw_allocator_find("split");
-    double seconds = 0;
-    for (uint32_t i = 0; i < input->functions.count; i++) {
-        SwArena *arena = cli_arena();
-        SwProblem problem =
-            sw_input_problem(arena, input, input->functions.at[i], &options->settings);
-        SwError error;
-        double start = sw_cpu_seconds();
-        if (!split->allocate(split, arena, &problem, &error))
-            bench_fail(input->path, &error);
-        seconds += sw_cpu_seconds() - start;
-        sw_arena_free(arena);
-    }
-    return seconds;
-}
-
-static void time_both(const SwInput *input, const Options *options, Score *scores) {
-    static const char *const flags[] = {"-stop-after=virtregrewriter", "-time-passes", NULL};
-    const char *path = input->path;
-    SwArena *arena = cli_arena();
-    Options whole = *options;
-    if (g_str_has_suffix(path, "/stb_image.h"))
-        SW_PUSH(arena, whole.settings.clang_flags, "-DSTB_IMAGE_IMPLEMENTATION");
-    SwError error;
-    SwProcess run;
-    SwLlvmDriver driver;
-    SwLlvmInput bitcode;
-    if (!sw_llvm_driver(arena, sw_llvm_triple(arena, whole.settings.target), &whole.settings,
-                        &driver, &error) ||
-        !sw_llvm_read(arena, path, &driver, &whole.settings, &bitcode, &error))
-        bench_fail(path, &error);
-    scores[SPLIT].seconds = scores[GREEDY].seconds = INFINITY;
-    for (int i = 0; i < TIMINGS; i++) {
-        if (!sw_llvm_run_llc(arena, &driver, bitcode.module, flags, &run, &error))
-            bench_fail(path, &error);
-        scores[GREEDY].seconds = fmin(scores[GREEDY].seconds, pass_seconds(run.errors.bytes));
-        scores[SPLIT].seconds = fmin(scores[SPLIT].seconds, time_split(input, options));
-    }
-    sw_arena_free(arena);
-}
-
 static Scores measure_file(const SwInput *input, const Options *options) {
     Scores sum = {0};
     for (uint32_t i = 0; i < input->functions.count; i++) {
@@ -139,7 +76,12 @@ static Scores measure_file(const SwInput *input, const Options *options) {
         add_row(&sum, &row);
     }
     cli_progress("", 0, 0);
-    time_both(input, options, sum.scores);
+    SwSettings whole = options->settings;
+    if (g_str_has_suffix(input->path, "/stb_image.h"))
+        SW_PUSH(options->arena, whole.clang_flags, "-DSTB_IMAGE_IMPLEMENTATION");
+    Seconds seconds = bench_time_beside_greedy(input, &whole);
+    sum.scores[SPLIT].seconds = seconds.split;
+    sum.scores[GREEDY].seconds = seconds.greedy;
     return sum;
 }
 

@@ -5,6 +5,7 @@
 #include "oracles/bound/bound.h"
 #include "oracles/driver/llvm.h"
 #include "oracles/interp/run.h"
+#include "tests/bench/support/timing.h"
 
 #include <glib.h>
 #include <math.h>
@@ -19,6 +20,7 @@ enum { FEW_REGISTERS = 12 };
 
 typedef struct {
     SwTotals split, greedy;
+    Seconds seconds;
     double spills, lower; /* of the functions that have a bound */
     uint32_t unbounded;
 } Score;
@@ -66,6 +68,10 @@ static Score score_of(const Program *program, SwSettings settings) {
             bench_fail(program->files.at[i], &error);
         for (uint32_t k = 0; k < input.functions.count; k++)
             add_function(&score, &input, input.functions.at[k], &settings);
+        Seconds seconds =
+            settings.target ? bench_time_beside_greedy(&input, &settings) : (Seconds){0};
+        score.seconds.split += seconds.split;
+        score.seconds.greedy += seconds.greedy;
         sw_arena_free(arena);
     }
     return score;
@@ -73,7 +79,7 @@ static Score score_of(const Program *program, SwSettings settings) {
 
 /* ---- A set ---- */
 
-typedef enum { INSERTED, TOTAL_COST, RISCV_GAP, FEW_REGISTERS_GAP, MEASURES } Measure;
+typedef enum { INSERTED, TOTAL_COST, TIME, RISCV_GAP, FEW_REGISTERS_GAP, MEASURES } Measure;
 
 /* A ratio, over a set's programs. */
 typedef struct {
@@ -108,6 +114,7 @@ static void add_program(Table *table, Ratios *all, const Program *program,
     add_ratio(table, all, INSERTED, (double)sw_inserted(&wide.split),
               (double)sw_inserted(&wide.greedy));
     add_ratio(table, all, TOTAL_COST, wide.split.total_cost, wide.greedy.total_cost);
+    add_ratio(table, all, TIME, wide.seconds.split, wide.seconds.greedy);
     add_ratio(table, all, RISCV_GAP, wide.spills, wide.lower);
     add_ratio(table, all, FEW_REGISTERS_GAP, narrow.spills, narrow.lower);
     table_add(table, "%u\t%u", wide.split.functions, wide.unbounded + narrow.unbounded);
@@ -134,7 +141,7 @@ static void show_set(const Options *options, Programs programs, const char *set)
     Ratios all[MEASURES] = {{0}};
     uint32_t count = 0;
     table_add(&table,
-              "%s\tinserted / greedy's\ttotal / greedy's\tgap, RISC-V\tgap, %d "
+              "%s\tinserted / greedy's\ttotal / greedy's\ttime / greedy's\tgap, RISC-V\tgap, %d "
               "registers\tfunctions\tno bound",
               set, FEW_REGISTERS);
     table_end_row(&table);

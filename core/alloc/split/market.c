@@ -5,7 +5,7 @@
  * so many segments, among which the cost is spread more thinly. */
 #define SLIGHT 4e-3
 #define COLD 1e-3
-#define HALVING 12000.0
+#define HALVING 8000.0
 
 /* A toll starts at this share of the sum of two claims: the best left out and the worst let in. */
 #define FIRST_TOLL 0.65

@@ -12,7 +12,7 @@ enum { MOST_EXCESS = 3 }; /* that a toll responds to */
 
 /* The auction's surge grows so in each round. It ends when the overfull points' prices come to
  * less than this share of the cost. */
-#define SURGE_GROWTH 1.8F
+#define SURGE_GROWTH 1.6F
 #define SETTLED 1e-3
 enum { AUCTION_ROUNDS = 20 };
 
@@ -22,16 +22,12 @@ enum { AUCTION_ROUNDS = 20 };
 #define TAKING_SHARE 0.04
 #define MOST_GIVING 0.3
 
-/* It starts when the stake times the promise is this much, with so many rounds, and gets one more
- * each time that it doubles. */
+/* It gets one session when the stake times the promise is this much. It gets more rounds each time
+ * that this doubles, but only half as many more in a problem of so many segments. */
 #define LEAST_GAIN 1.4e-4
-#define FIRST_ROUNDS 2.3
-enum { MOST_ROUNDS = 24, SESSION_ROUNDS = 6 };
-
-/* With more segments, sessions are shorter, and another follows only if the last saved this share.
- */
-enum { LARGE = 1000, LARGE_SESSION_ROUNDS = 3 };
-#define GOOD_SESSION 0.15
+#define ROUNDS_PER_DOUBLING 3.0
+#define HALVING 2000.0
+enum { SESSION_ROUNDS = 4, MOST_ROUNDS = 32 };
 
 /* ---- Rounds ---- */
 
@@ -173,17 +169,15 @@ static double promise_of(const SwMarket *market) {
 static double run_sessions(SwMarket *market, double cost, int rounds) {
     SwSpillProblem *spill = market->spill;
     SwSolution best = {0};
-    bool is_large = spill->segments.count > LARGE;
-    int sessions = SW_MAX(rounds / (is_large ? LARGE_SESSION_ROUNDS : SESSION_ROUNDS), 1);
+    int sessions = rounds / SESSION_ROUNDS;
     sw_remember(spill, &best);
-    for (int left = sessions; left > 0; left--) {
-        run_rounds(market, is_large ? LARGE_SESSION_ROUNDS : rounds / sessions);
+    for (int session = 0; session < sessions; session++) {
+        run_rounds(market, rounds / sessions);
         run_auction(market);
         spill_the_excess(spill);
         double agreed = sw_place_ranges(spill);
         if (agreed < cost)
             sw_remember(spill, &best);
-        left = is_large && agreed > (1 - GOOD_SESSION) * cost ? 0 : left;
         cost = fmin(cost, agreed);
     }
     sw_recall(spill, &best);
@@ -193,7 +187,7 @@ static double run_sessions(SwMarket *market, double cost, int rounds) {
 double sw_negotiate(SwSpillProblem *spill, double cost, double stake) {
     SwMarket market = sw_open_market(spill, cost);
     double doublings = log2(stake * promise_of(&market) / LEAST_GAIN);
-    return doublings > 0
-               ? run_sessions(&market, cost, (int)fmin(FIRST_ROUNDS + doublings, MOST_ROUNDS))
-               : cost;
+    double more = ROUNDS_PER_DOUBLING * doublings / (1 + spill->segments.count / HALVING);
+    return more > 0 ? run_sessions(&market, cost, (int)fmin(SESSION_ROUNDS + more, MOST_ROUNDS))
+                    : cost;
 }
