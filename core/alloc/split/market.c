@@ -12,6 +12,22 @@
 /* The share of its first toll that counts in a surge, so that a toll of 0 can surge too. */
 #define SURGE_FLOOR 0.65F
 
+static uint32_t count_warm(const SwSpillProblem *spill, float least) {
+    uint32_t count = 0;
+    for (uint32_t id = 0; id < spill->segments.count; id++)
+        count += spill->segments.at[id].frequency >= least;
+    return count;
+}
+
+/* Only so many of the most frequent segments take part, which bounds the cuts' time and memory. */
+static float least_warm(const SwSpillProblem *spill, double cost) {
+    enum { MOST_WARM = 60000 };
+    float least = sw_least_warm(spill, cost);
+    while (spill->segments.count > MOST_WARM && count_warm(spill, least) > MOST_WARM)
+        least = SW_MAX(2 * least, 1);
+    return least;
+}
+
 static void find_bidders(SwMarket *market) {
     const SwSpillProblem *spill = market->spill;
     market->bids.at = SW_NEW_RAW(spill->arena, SwBid, spill->segments.count);
@@ -58,7 +74,7 @@ SwMarket sw_open_market(SwSpillProblem *spill, double cost) {
     SwMarket market = {.spill = spill,
                        .scale = SW_WHOLE_COST / cost,
                        .slight = SLIGHT * SW_WHOLE_COST / thinning,
-                       .warm = sw_least_warm(spill, COLD * cost / thinning),
+                       .warm = least_warm(spill, COLD * cost / thinning),
                        .booths = SW_NEW(spill->arena, SwBooth, spill->points.count),
                        .prices = {SW_NEW_RAW(spill->arena, int64_t, spill->points.count),
                                   SW_NEW_RAW(spill->arena, int64_t, spill->points.count)},

@@ -188,6 +188,7 @@ double sw_negotiate(SwSpillProblem *spill, double cost, double stake) {
     SwMarket market = sw_open_market(spill, cost);
     double doublings = log2(stake * promise_of(&market) / LEAST_GAIN);
     double more = ROUNDS_PER_DOUBLING * doublings / (1 + spill->segments.count / HALVING);
-    return more > 0 ? run_sessions(&market, cost, (int)fmin(SESSION_ROUNDS + more, MOST_ROUNDS))
-                    : cost;
+    return more > 0 && market.bids.count
+               ? run_sessions(&market, cost, (int)fmin(SESSION_ROUNDS + more, MOST_ROUNDS))
+               : cost;
 }
