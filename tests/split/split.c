@@ -179,6 +179,15 @@ Test(split, a_rare_call_leaves_a_callee_saved_register_to_its_holder) {
     cr_assert_eq(cost_of(&problem).moves, 0);
 }
 
+/* %a cannot keep one register. The three edges are each rarer than any one that all paths take. */
+Test(split, one_move_serves_for_three_that_run_as_often) {
+    const char *body =
+        MAKE(a) "opaque \"c\" clobbers $0\nbr fan\nfan:\nopaque.br \"b\" p, q, r\n" CASE("p")
+            CASE("q") CASE("r") "end:\nbr last\nlast:\nopaque \"c\" clobbers $1\n" USE("%a");
+    SwProblem problem = problem_with(body, 2);
+    cr_assert_eq(cost_of(&problem).moves, 1);
+}
+
 Test(split, a_variable_is_rematerialised_while_it_holds_a_constant) {
     assert_costs("%i = const 7\n" PRESSURE LOOP("l", "%i = addl %i, 1\n") USE("%i"), 2, 0.2);
     assert_costs("%i = const 7\n" LOOP("l", PRESSURE "%i = addl %i, 1\n") USE("%i"), 2, 50);

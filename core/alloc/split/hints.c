@@ -1,9 +1,11 @@
-/* Gives one register hint to each piece of a live range. Those that span calls choose first, the
- * most frequent first; then those that span blocks, and then the local ones, both in program order.
+/* Gives one register hint to each piece of a live range. Those that span calls choose first, by
+ * how many; then those that span blocks, and then the local ones, both in program order.
  * A piece with no register free throughout is split into parts, which have a hint each. */
 #include "core/alloc/split/hints.h"
 
 #include "core/support/rank.h"
+
+#include <math.h>
 
 static SwRegMap new_map(const SwPlan *plan) {
     return (SwRegMap){SW_NEW(plan->arena, SwRegSet, plan->point_count),
@@ -11,9 +13,8 @@ static SwRegMap new_map(const SwPlan *plan) {
                       SW_NEW(plan->arena, SwRegSet, plan->fn->block_count)};
 }
 
-static inline void give_hint(const SwRegMap *map, SwInterval *interval, SwReg reg) {
-    SwRegSet regs = sw_reg_bit(reg);
-    interval->hint = reg;
+static inline void take_hint(const SwRegMap *map, const SwInterval *interval) {
+    SwRegSet regs = sw_reg_bit(interval->hint);
     map->anywhere[interval->block] |= regs;
     if (interval->ends == SW_PASSES_THROUGH)
         map->throughout[interval->block] |= regs;
@@ -52,8 +53,7 @@ static SwReg favourite(const SwHinter *hinter, SwList intervals, SwList joints, 
     for (uint32_t i = 0; i < intervals.count; i++) {
         for (uint32_t at = all[intervals.at[i]].first_affinity; at != SW_NONE;) {
             const SwAffinity *affinity = &hinter->affinities.at[at];
-            vote(&ballot, affinity->other == SW_NONE ? affinity->reg : all[affinity->other].hint,
-                 affinity->saving);
+            vote(&ballot, sw_wanted_reg(hinter, affinity), affinity->saving);
             at = affinity->next;
         }
     }
@@ -84,40 +84,39 @@ static bool set_hint(const SwHinter *hinter, SwList intervals, SwList joints) {
         reg = sw_first_reg(sw_narrow(
             sw_narrow(free, hinter->plan->fn->program->target->call_clobbers), ~hinter->fixed));
     for (uint32_t i = 0; i < intervals.count; i++)
-        give_hint(&hinter->taken, &all[intervals.at[i]], reg);
+        all[intervals.at[i]].hint = reg;
     return true;
+}
+
+static void hint_parts(SwHinter *hinter, uint32_t piece, SwRegSet regs) {
+    SW_SCRATCH(scratch, hinter->plan->arena);
+    SwParts parts = sw_split_piece(scratch, hinter, piece, regs);
+    for (uint32_t i = 0; i < parts.intervals.key_count; i++)
+        set_hint(hinter, sw_list(&parts.intervals, i), sw_list(&parts.joints, i));
+    sw_move_borders(scratch, hinter, piece);
 }
 
 static void hint_piece(SwHinter *hinter, uint32_t piece) {
     SwList intervals = sw_list(&hinter->intervals_of, piece);
-    if (set_hint(hinter, intervals, (SwList){0}) || intervals.count == 1)
-        return;
-    SW_SCRATCH(scratch, hinter->plan->arena);
-    SwParts parts = sw_split_piece(scratch, hinter, piece, class_regs(hinter, intervals));
-    for (uint32_t i = 0; i < parts.intervals.key_count; i++)
-        set_hint(hinter, sw_list(&parts.intervals, i), sw_list(&parts.joints, i));
+    if (!set_hint(hinter, intervals, (SwList){0}) && intervals.count > 1)
+        hint_parts(hinter, piece, class_regs(hinter, intervals));
+    for (uint32_t i = 0; i < intervals.count; i++)
+        take_hint(&hinter->taken, &hinter->intervals.at[intervals.at[i]]);
 }
 
 /* ---- The order ---- */
 
-/* Whether the fixed operands and clobbers of some block leave it no caller-saved register. */
-static bool spans_call(const SwHinter *hinter, SwList intervals) {
-    SwRegSet left =
-        class_regs(hinter, intervals) & hinter->plan->fn->program->target->call_clobbers;
-    for (uint32_t i = 0; left && i < intervals.count; i++) {
-        const SwInterval *interval = &hinter->intervals.at[intervals.at[i]];
-        if (!(left & ~hinter->taken.anywhere[interval->block]))
-            left &= ~sw_regs_along(&hinter->taken, interval);
-    }
-    return !left;
-}
-
-static float weighted_length(const SwHinter *hinter, SwList intervals) {
+/* Rises with the intervals in which fixed operands and clobbers leave no caller-saved register, and
+ * more slowly with their frequency: each is likely to cost moves if the piece chooses late. */
+static float calls_spanned(const SwHinter *hinter, SwList intervals) {
+    const SwPlan *plan = hinter->plan;
+    SwRegSet clobbered = class_regs(hinter, intervals) & plan->fn->program->target->call_clobbers;
     float sum = 0;
     for (uint32_t i = 0; i < intervals.count; i++) {
         const SwInterval *interval = &hinter->intervals.at[intervals.at[i]];
-        sum += sw_move_saving(hinter->plan, hinter->plan->frequencies[interval->block]) *
-               (float)(interval->points.end - interval->points.start);
+        if (!(clobbered & ~hinter->taken.anywhere[interval->block]) &&
+            !(clobbered & ~sw_regs_along(&hinter->taken, interval)))
+            sum += sqrtf(sw_move_saving(plan, plan->frequencies[interval->block]));
     }
     return sum;
 }
@@ -131,8 +130,9 @@ static void hint_pieces(SwHinter *hinter) {
     uint32_t locals = count;
     for (uint32_t piece = 0; piece < count; piece++) {
         SwList intervals = sw_list(&hinter->intervals_of, piece);
-        if (spans_call(hinter, intervals))
-            SW_PUSH(arena, across_calls, (SwRanked){weighted_length(hinter, intervals), piece});
+        float calls = calls_spanned(hinter, intervals);
+        if (calls > 0)
+            SW_PUSH(arena, across_calls, (SwRanked){calls, piece});
         else
             others[hinter->intervals.at[intervals.at[0]].ends ? globals++ : --locals] = piece;
     }

@@ -64,6 +64,11 @@ static inline float sw_move_saving(const SwPlan *plan, float frequency) {
     return frequency + plan->move_size;
 }
 
+/* SW_NO_REG if the other interval has no hint yet. */
+static inline SwReg sw_wanted_reg(const SwHinter *hinter, const SwAffinity *affinity) {
+    return affinity->other == SW_NONE ? affinity->reg : hinter->intervals.at[affinity->other].hint;
+}
+
 /* Finds the intervals, and makes a piece of each connected component of a value's. */
 void sw_find_pieces(SwHinter *hinter);
 
@@ -78,5 +83,8 @@ typedef struct {
 /* Splits a piece for which none of `regs` is free throughout. Each part has a free register if it
  * can, and the joints between the parts are the rarest. */
 SwParts sw_split_piece(SwArena *arena, SwHinter *hinter, uint32_t piece, SwRegSet regs);
+
+/* Improves the hints of a piece that was split. They must not be in `taken` yet. */
+void sw_move_borders(SwArena *arena, const SwHinter *hinter, uint32_t piece);
 
 #endif

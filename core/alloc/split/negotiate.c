@@ -26,7 +26,7 @@ enum { AUCTION_ROUNDS = 20 };
  * that this doubles, but only half as many more in a problem of so many segments. */
 #define LEAST_GAIN 1.4e-4
 #define ROUNDS_PER_DOUBLING 3.0
-#define HALVING 2000.0
+#define HALVING 6000.0
 enum { SESSION_ROUNDS = 4, MOST_ROUNDS = 32 };
 
 /* ---- Rounds ---- */
