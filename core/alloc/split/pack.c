@@ -5,6 +5,7 @@
 #include "core/alloc/split/spill_problem.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { SHORT_ZONE = 16 /* points */ };
 
@@ -12,19 +13,16 @@ static bool is_short(const SwZone *zone) { return zone->high - zone->low <= SHOR
 
 /* ---- Order ---- */
 
-/* Writes the zone's rivals to `sorted`, which may be where they are, by falling density. */
+/* Writes the zone's rivals to `sorted`, by falling density. `ranked` is room for as many. */
 static void sort_by_density(const SwSpillProblem *spill, const SwZone *zone, SwRanked *ranked,
                             SwPlace *sorted) {
     const SwPlace *rivals = spill->rivals + zone->rivals.start;
     uint32_t count = zone->rivals.end - zone->rivals.start;
-    SwPlace *given = (SwPlace *)(ranked + count);
-    for (uint32_t i = 0; i < count; i++) {
-        given[i] = rivals[i];
+    for (uint32_t i = 0; i < count; i++)
         ranked[i] = (SwRanked){spill->segments.at[rivals[i].seg].density, i};
-    }
     sw_rank(spill->arena, ranked, count);
     for (uint32_t i = 0; i < count; i++)
-        sorted[i] = given[ranked[i].id];
+        sorted[i] = rivals[ranked[i].id];
 }
 
 /* Only the operands of one instruction can be out of order. */
@@ -109,13 +107,11 @@ static void shed_excess(Holders *holders, uint32_t point, int32_t capacity) {
         int32_t weakest = 0;
         float least = INFINITY;
         for (int32_t i = 0; i < holders->count; i++) {
-            float worth = holders->highs[i] <= point
-                              ? -1
-                              : holders->weights[i] / (float)(holders->highs[i] - point);
+            float worth = holders->weights[i] / (float)(holders->highs[i] - point);
             weakest = worth < least ? i : weakest;
             least = SW_MIN(least, worth);
         }
-        holders->segs[weakest]->resident = least < 0;
+        holders->segs[weakest]->resident = false;
         drop_holder(holders, weakest);
     }
 }
@@ -162,15 +158,17 @@ void sw_survey_zones(SwSpillProblem *spill) {
     size_t most = 0;
     for (uint32_t i = 0; i < spill->zones.count; i++)
         most = SW_MAX(most, spill->zones.at[i].rivals.end - spill->zones.at[i].rivals.start);
-    SwRanked *ranked = SW_NEW_RAW(scratch, SwRanked, 2 * most);
-    SwPlace *apart = SW_NEW_RAW(scratch, SwPlace, most);
+    SwRanked *ranked = SW_NEW_RAW(scratch, SwRanked, most);
+    SwPlace *sorted = SW_NEW_RAW(scratch, SwPlace, most);
     empty_points(spill, 0);
     for (uint32_t i = 0; i < spill->zones.count; i++) {
         const SwZone *zone = &spill->zones.at[i];
-        SwPlace *sorted = is_short(zone) ? spill->rivals + zone->rivals.start : apart;
         sort_by_density(spill, zone, ranked, sorted);
         pack_by_density(spill, *zone, sorted, spill->losses);
-        if (!is_short(zone))
+        if (is_short(zone))
+            memcpy(spill->rivals + zone->rivals.start, sorted,
+                   (zone->rivals.end - zone->rivals.start) * sizeof *sorted);
+        else
             sort_by_first_point(spill, zone);
     }
     for (int unused = 1; unused <= SW_REGS; unused++)
