@@ -397,7 +397,7 @@ static void assign_edges(Assigner *assigner) {
 
 static SwSlots find_slots(const SwPlan *plan) {
     if (!plan->has_spilled)
-        return (SwSlots){0};
+        return (SwSlots){SW_NEW(plan->arena, SwLoc, plan->value_count), 0};
     SwSpan *extents = SW_NEW(plan->arena, SwSpan, plan->value_count);
     for (uint32_t n = 0; n < plan->segments.count; n++) {
         const SwSegment *segment = &plan->segments.at[n];

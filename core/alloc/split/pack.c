@@ -92,21 +92,21 @@ typedef struct {
     SwSpillSegment *segs[SW_REGS + 1];
     float weights[SW_REGS + 1];
     uint32_t highs[SW_REGS + 1];
-    int32_t count;
+    uint32_t count;
 } Holders;
 
-static void drop_holder(Holders *holders, int32_t at) {
+static void drop_holder(Holders *holders, uint32_t at) {
     holders->count--;
     holders->segs[at] = holders->segs[holders->count];
     holders->weights[at] = holders->weights[holders->count];
     holders->highs[at] = holders->highs[holders->count];
 }
 
-static void shed_excess(Holders *holders, uint32_t point, int32_t capacity) {
+static void shed_excess(Holders *holders, uint32_t point, uint32_t capacity) {
     while (holders->count > capacity) {
-        int32_t weakest = 0;
+        uint32_t weakest = 0;
         float least = INFINITY;
-        for (int32_t i = 0; i < holders->count; i++) {
+        for (uint32_t i = 0; i < holders->count; i++) {
             float worth = holders->weights[i] / (float)(holders->highs[i] - point);
             weakest = worth < least ? i : weakest;
             least = SW_MIN(least, worth);
@@ -121,8 +121,8 @@ static void pack_by_scan(const SwSpillProblem *spill, SwZone zone) {
     Holders holders; /* not zeroed, for the sake of its arrays */
     holders.count = 0;
     for (uint32_t point = zone.low, next = zone.rivals.start; point < zone.high; point++) {
-        int32_t capacity = points[point].residual;
-        for (int32_t i = holders.count; i-- > 0;)
+        uint32_t capacity = (uint32_t)points[point].residual;
+        for (uint32_t i = holders.count; i-- > 0;)
             if (holders.highs[i] == point)
                 drop_holder(&holders, i);
         shed_excess(&holders, point, capacity);
