@@ -4,7 +4,8 @@
 # Usage: tests/bench/fetch-sources.sh FOLDER
 set -eu
 
-packages="bzip2 gsl libgsm libyaml libzstd lua5.4 lz4 meschach mujs pcre2 speexdsp zlib"
+packages="bzip2 cminpack giflib gsl kissfft libgsm libyaml libzstd lua5.4 lz4 meschach mujs pcre2 pforth"
+packages="$packages speexdsp tinyscheme zlib"
 
 ! grep -qsxF "$packages" "$1/complete" || exit 0
 mkdir -p "$1/apt/lists/partial" "$1/apt/empty"

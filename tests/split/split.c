@@ -179,6 +179,22 @@ Test(split, a_rare_call_leaves_a_callee_saved_register_to_its_holder) {
     cr_assert_eq(cost_of(&problem).moves, 0);
 }
 
+#define CLOBBER "opaque \"c\" clobbers $0\n"
+#define AROUND_A_CALL                                                                              \
+    "opaque.br \"b\" call weight 1, end weight 3\ncall:\n" CLOBBER "br end\nend:\n" USE("%a, %b")
+
+/* The first call puts %a in $1. The second is as cheap for either value, and keeps only $1. */
+Test(split, the_value_that_is_spilled_round_a_call_is_the_one_that_would_move) {
+    static const char *const bodies[] = {MAKE(a) CLOBBER MAKE(b) AROUND_A_CALL,
+                                         MAKE(b) USE("%b") MAKE(a) CLOBBER MAKE(b) AROUND_A_CALL};
+    for (size_t i = 0; i < SW_COUNT(bodies); i++) {
+        SwProblem problem = problem_with(bodies[i], 2);
+        SwCost cost = cost_of(&problem);
+        cr_assert_eq(cost.moves, 0);
+        cr_assert_float_eq(sw_cost_value(&problem, cost.spill_cost), 1.25, 1e-3);
+    }
+}
+
 /* %a cannot keep one register. The three edges are each rarer than any one that all paths take. */
 Test(split, one_move_serves_for_three_that_run_as_often) {
     const char *body =

@@ -153,5 +153,6 @@ SwHints sw_choose_hints(const SwPlan *plan) {
     SwReg *of_segment = SW_NEW_RAW(plan->arena, SwReg, plan->segments.count);
     for (uint32_t id = 0; id < plan->segments.count; id++)
         of_segment[id] = hinter.intervals.at[hinter.interval_of[id]].hint;
+    sw_trade_places(&hinter, of_segment);
     return (SwHints){of_segment, hinter.taken.at, hinter.taken.throughout};
 }

@@ -87,4 +87,8 @@ SwParts sw_split_piece(SwArena *arena, SwHinter *hinter, uint32_t piece, SwRegSe
 /* Improves the hints of a piece that was split. They must not be in `taken` yet. */
 void sw_move_borders(SwArena *arena, const SwHinter *hinter, uint32_t piece);
 
+/* Lets a value that is spilled round a call trade places with one that is moved round it, where
+ * that pays. It changes their segments, and their `hints`, which are by segment. */
+void sw_trade_places(const SwHinter *hinter, SwReg *hints);
+
 #endif

@@ -88,7 +88,8 @@ typedef struct {
     SW_VEC(SwSpecialSite) special_sites;
     SW_VEC(SwSegment) segments;
     uint32_t *segment_of; /* by operand of a site: the one that starts there */
-    SwLinks links;        /* by edge */
+    SwLinks links;
+    SwSpan *links_of; /* by edge */
     uint32_t point_count;
 
     /* The spiller's links may lead through hubs, which follow the other segments while it works,
@@ -153,6 +154,7 @@ typedef struct {
     const SwRegSet *at_point, *in_block;
 } SwHints;
 
+/* It may also exchange a resident segment for a spilled one. */
 SwHints sw_choose_hints(const SwPlan *plan);
 
 SwAllocation *sw_assign_registers(const SwPlan *plan, SwHints hints, SwArena *arena,

@@ -153,11 +153,13 @@ static void link_edge(const Cutter *cutter, uint32_t number) {
     const SwEdge *edge = &fn->edges[number];
     SwList live_in = sw_list(&plan->live_in, edge->to);
     uint32_t to = cutter->away_count;
+    uint32_t first = plan->links.count;
     for (uint32_t i = 0; i < edge->arg_count; i++)
         if (plan->webs.live_param[fn->blocks[edge->to].first_param + i])
             add_link(cutter, plan->webs.of_var[sw_args(fn, edge)[i]], to++, number);
     for (const SwVar *value = live_in.at; value < live_in.at + live_in.count; value++)
         add_link(cutter, *value, is_absent(cutter, value) ? cutter->away[*value] : to++, number);
+    plan->links_of[number] = (SwSpan){first, plan->links.count};
 }
 
 static void cut_block(Cutter *cutter) {
@@ -215,6 +217,7 @@ static void reserve(const Cutter *cutter) {
         links += sw_list(live_in, fn->edges[edge].to).count;
     plan->links.capacity = (uint32_t)SW_MIN(links, SW_MAX_LIVE_PAIRS);
     plan->links.at = SW_NEW_RAW(plan->arena, SwSegmentLink, plan->links.capacity);
+    plan->links_of = SW_NEW_RAW(plan->arena, SwSpan, fn->edge_count);
     plan->segments.capacity =
         fn->operand_count + fn->edge_var_count + present + (cutter->absent ? fn->var_count : 0);
     plan->segments.at = SW_NEW_RAW(plan->arena, SwSegment, plan->segments.capacity);

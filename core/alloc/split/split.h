@@ -32,7 +32,8 @@
  * Assignment is biased colouring with no interference graph, like that of Braun, Mallon and Hack
  * ("Preference-Guided Register Assignment", 2010), but without SSA form. hints.c gives each piece
  * of a live range a register hint; one that gets none is split, and borders.c moves the cuts to
- * where they cost least. Where assign.c cannot follow a hint, it inserts a move.
+ * where they cost least. trade.c spills a value that would be moved round a call, in place of one
+ * that need not be. Where assign.c cannot follow a hint, it inserts a move.
  *
  * The tuning constants' values are empirical, not derived; each comment gives the purpose. */
 #ifndef SW_ALLOC_SPLIT_H
