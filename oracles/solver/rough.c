@@ -12,6 +12,9 @@
 #define PASSES 3          /* of steps and a search for a solution, each pass finer than the last */
 #define FINER 0.25
 #define STEP_SHARE 0.4 /* of the time that is left, for the steps of one pass */
+/* A point whose gap is still so wide rounds badly. It gets this share of the time then left. */
+#define WIDE_GAP 0.05
+#define LATE_SHARE 0.5
 #define AGREEMENT 0.1
 #define EXACT_ROWS 10000U /* CBC searches a neighbourhood of up to so many */
 #define CUT_ROUNDS 8
@@ -193,6 +196,22 @@ static bool is_near_enough(const SwSearch *search) {
            (double)search->answer.cost <= (1 + NEAR_ENOUGH) * (double)search->answer.lower;
 }
 
+/* A pass starts only if there is more time left than the last search for a solution took. */
+static void run_passes(Descent *descent) {
+    double seconds = 0;
+    for (int pass = 0; pass < PASSES && !is_near_enough(descent->search) &&
+                       sw_search_seconds_left(descent->search) > seconds;
+         pass++) {
+        descent->tolerance = NEAR_ENOUGH * pow(FINER, pass);
+        descend(descent, STEP_SHARE);
+        if (descent->gap > WIDE_GAP)
+            descend(descent, LATE_SHARE);
+        double start = sw_cpu_seconds();
+        find_solution(descent);
+        seconds = sw_cpu_seconds() - start;
+    }
+}
+
 void sw_search_by_gradient(SwSearch *search, bool with_solution) {
     sw_search_begin(search);
     if (!sw_gradient_takes(search->linear))
@@ -200,10 +219,7 @@ void sw_search_by_gradient(SwSearch *search, bool with_solution) {
     Descent descent = begin(search);
     for (int i = 0; search->tighten && i < CUT_ROUNDS && add_cuts(&descent); i++)
         descent = begin(search);
-    for (int pass = 0; with_solution && pass < PASSES && !is_near_enough(search); pass++) {
-        descent.tolerance = NEAR_ENOUGH * pow(FINER, pass);
-        descend(&descent, STEP_SHARE);
-        find_solution(&descent);
-    }
+    if (with_solution)
+        run_passes(&descent);
     descend(&descent, 1);
 }

@@ -7,7 +7,10 @@
 
 #include <math.h>
 
-enum { GRADES = 4096, RETRIES = 8, MANY_ROWS = 64 };
+enum { GRADES = 4096, MANY_ROWS = 64 };
+
+/* Each attempt mends one column and visits all, so a small program can afford more of them. */
+enum { FEWEST_RETRIES = 8, MOST_RETRIES = 64, RETRIED_COLUMNS = 4000000 };
 
 typedef struct {
     uint32_t column, least, most;
@@ -129,7 +132,8 @@ uint32_t *sw_round_point(SwArena *arena, const SwLinear *linear, const double *p
     Rounding rounding = {scratch, linear, .ranges = SW_NEW(scratch, Range, count)};
     SwIds order = order_by_doubt(&rounding, point);
     uint32_t stuck = fix_all(&rounding, &order, point);
-    for (int i = 0; i < RETRIES && stuck != SW_NONE; i++) {
+    uint32_t retries = SW_MAX(SW_MIN(RETRIED_COLUMNS / (count + 1), MOST_RETRIES), FEWEST_RETRIES);
+    for (uint32_t i = 0; i < retries && stuck != SW_NONE; i++) {
         SW_PUSH(scratch, order, stuck);
         stuck = fix_all(&rounding, &order, point);
     }

@@ -6,6 +6,8 @@
  * that it could not predict. */
 enum { WINDOW = 4096, LENGTHS = 256 };
 
+enum { AHEAD = 512 }; /* entries are fetched so far before they are needed */
+
 typedef float Floats __attribute__((vector_size(SW_LANES * sizeof(float))));
 typedef int32_t Words __attribute__((vector_size(SW_LANES * sizeof(int32_t))));
 
@@ -33,7 +35,7 @@ SwSparse sw_sparse_new(SwArena *arena, const uint32_t *lengths, uint32_t count) 
     }
     for (uint32_t group = 0; group < groups; group++)
         matrix.first_entry[group + 1] += matrix.first_entry[group];
-    matrix.entries = SW_NEW(arena, uint32_t, matrix.first_entry[groups]);
+    matrix.entries = SW_NEW(arena, uint32_t, matrix.first_entry[groups] + AHEAD);
     return matrix;
 }
 
@@ -43,17 +45,23 @@ void sw_sparse_add(const SwSparse *matrix, uint32_t line, uint32_t place, int32_
     matrix->entries[first + SW_LANES * matrix->filled[line]++] = byte * SW_SPARSE_PLACES + place;
 }
 
+/* `volatile` keeps this a load of its own, which is quicker than taking it out of a vector. */
+static inline uint32_t place_at(const volatile uint32_t *entry) {
+    return *entry % SW_SPARSE_PLACES;
+}
+
 void sw_sparse_multiply(const SwSparse *matrix, const float *vector, float *product) {
     const uint32_t *at = matrix->entries;
     for (uint32_t line = 0; line < matrix->lines; line += SW_LANES) {
         const uint32_t *end = matrix->entries + matrix->first_entry[line / SW_LANES + 1];
         Floats sum = {0};
         for (; at < end; at += SW_LANES) {
+            __builtin_prefetch(at + AHEAD);
             Words words;
             memcpy(&words, at, sizeof words);
             sum += __builtin_convertvector(words >> 24, Floats) *
-                   (Floats){vector[at[0] % SW_SPARSE_PLACES], vector[at[1] % SW_SPARSE_PLACES],
-                            vector[at[2] % SW_SPARSE_PLACES], vector[at[3] % SW_SPARSE_PLACES]};
+                   (Floats){vector[place_at(at)], vector[place_at(at + 1)],
+                            vector[place_at(at + 2)], vector[place_at(at + 3)]};
         }
         memcpy(product + line, &sum, sizeof sum);
     }

@@ -107,20 +107,32 @@ Test(large, rounding_does_not_buy_a_column_of_many_rows_to_round_the_others_up) 
     cr_assert_eq(cost, -PAIRS);
 }
 
-/* With the surest column at 0, the rest can be neither all equal nor all different. */
-Test(large, rounding_starts_again_with_the_column_that_was_left_no_value) {
-    SwLinear linear = {.arena = test_arena()};
+/* With the first of its three columns at 0, the rest can be neither equal nor different. */
+static void add_dead_end(SwLinear *linear) {
+    uint32_t first = linear->columns.count;
     for (uint32_t i = 0; i < 3; i++)
-        sw_linear_charge(&linear, sw_linear_column(&linear, 1), -1);
+        sw_linear_charge(linear, sw_linear_column(linear, 1), -1);
     for (int32_t signs = 0; signs < 4; signs++) {
-        sw_linear_term(&linear, 0, 1);
-        sw_linear_term(&linear, 1, signs & 1 ? -1 : 1);
-        sw_linear_term(&linear, 2, signs & 2 ? -1 : 1);
-        sw_linear_at_least(&linear, 1 - (signs & 1) - signs / 2);
+        sw_linear_term(linear, first, 1);
+        sw_linear_term(linear, first + 1, signs & 1 ? -1 : 1);
+        sw_linear_term(linear, first + 2, signs & 2 ? -1 : 1);
+        sw_linear_at_least(linear, 1 - (signs & 1) - signs / 2);
     }
-    const uint32_t *solution = sw_round_point(test_arena(), &linear, (double[]){0, 0.8, 0.4});
+}
+
+Test(large, rounding_starts_again_with_each_column_that_was_left_no_value) {
+    enum { DEAD_ENDS = 30 };
+    SwLinear linear = {.arena = test_arena()};
+    double point[3 * DEAD_ENDS] = {0};
+    for (size_t i = 0; i < DEAD_ENDS; i++) {
+        add_dead_end(&linear);
+        point[3 * i + 1] = 0.8;
+        point[3 * i + 2] = 0.4;
+    }
+    const uint32_t *solution = sw_round_point(test_arena(), &linear, point);
     cr_assert_not_null(solution);
-    cr_assert_arr_eq(solution, ((uint32_t[]){1, 1, 0}), 3 * sizeof(uint32_t));
+    for (size_t i = 0; i < DEAD_ENDS; i++)
+        cr_assert_arr_eq(solution + 3 * i, ((uint32_t[]){1, 1, 0}), 3 * sizeof(uint32_t));
 }
 
 /* Five values cross a crowded block, and then `quiet` blocks that each may leave. */
