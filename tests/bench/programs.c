@@ -1,6 +1,6 @@
 /* `split` on the two sets of real programs in programs.txt, beside the bound and LLVM's greedy
- * allocator; and what Lua executes. The arguments are the solver's seconds for each function, and
- * then perhaps the one thing to measure: a set, or "lua". */
+ * allocator; and what an interpreter of each set executes. The arguments are the solver's seconds
+ * for each function, and then perhaps the one thing to measure: a set, "lua" or "mujs". */
 #include "tests/bench/support/programs.h"
 #include "oracles/bound/bound.h"
 #include "oracles/driver/llvm.h"
@@ -11,8 +11,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-#define WORKLOAD "tests/bench/workload.lua"
 
 enum { FEW_REGISTERS = 12 };
 
@@ -158,19 +156,31 @@ static void show_set(const Options *options, Programs programs, const char *set)
     putchar('\n');
 }
 
-/* ---- Lua at work ---- */
+/* ---- Interpreters at work ---- */
 
-static void show_lua(const Options *options, const Program *lua) {
-    static const char *const argv[] = {"lua", "-"};
+typedef struct {
+    const char *name, *sources, *standard_input;
+} Workload;
+
+static const Workload workloads[] = {
+    {"lua", "@lua5.4/src/l[!u]*.c @lua5.4/src/lu[nt]*.c @lua5.4/src/lua.c",
+     "tests/bench/workload.lua"},
+    {"mujs", "tests/data/llvm/bench/workloads/script.c -DMUJS @mujs/one.c", "/dev/null"},
+};
+
+static void show_workload(const Options *options, const Workload *workload) {
+    const char *const argv[] = {workload->name, "-"};
     SwSettings settings = options->settings;
-    settings.linked = lua->files;
+    bench_add_words(options->arena, workload->sources, &settings.linked, &settings.clang_flags);
     SwRunOptions given = {.argc = SW_COUNT(argv), .argv = argv};
     SwInput input;
     SwError error;
-    given.input = sw_file_read(options->arena, WORKLOAD, &given.input_length, &error);
+    given.input =
+        sw_file_read(options->arena, workload->standard_input, &given.input_length, &error);
     if (!given.input ||
-        !sw_load_source(options->arena, lua->files.at[0], &settings, &input, &error))
-        bench_fail(WORKLOAD, &error);
+        !sw_load_source(options->arena, settings.linked.at[0], &settings, &input, &error))
+        bench_fail(workload->name, &error);
+    printf("\n%s:\n", workload->name);
     bench_show_executed(options, &input, 1, &given);
 }
 
@@ -183,10 +193,10 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < SW_COUNT(sets); i++)
         if (argc < 3 || !strcmp(argv[2], sets[i]))
             show_set(&options, programs, sets[i]);
-    printf("Solver: %g s for each function.\n\nLua, on " WORKLOAD ":\n", options.settings.timeout);
-    for (uint32_t i = 0; i < programs.count; i++)
-        if (!strcmp(programs.at[i].name, "lua") && (argc < 3 || !strcmp(argv[2], "lua")))
-            show_lua(&options, &programs.at[i]);
+    printf("Solver: %g s for each function.\n", options.settings.timeout);
+    for (size_t i = 0; i < SW_COUNT(workloads); i++)
+        if (argc < 3 || !strcmp(argv[2], workloads[i].name))
+            show_workload(&options, &workloads[i]);
     sw_arena_free(options.arena);
     return 0;
 }
