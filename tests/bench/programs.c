@@ -158,30 +158,29 @@ static void show_set(const Options *options, Programs programs, const char *set)
 
 /* ---- Interpreters at work ---- */
 
-typedef struct {
-    const char *name, *sources, *standard_input;
-} Workload;
-
-static const Workload workloads[] = {
-    {"lua", "@lua5.4/src/l[!u]*.c @lua5.4/src/lu[nt]*.c @lua5.4/src/lua.c",
-     "tests/bench/workload.lua"},
-    {"mujs", "tests/data/llvm/bench/workloads/script.c -DMUJS @mujs/one.c", "/dev/null"},
-};
-
-static void show_workload(const Options *options, const Workload *workload) {
-    const char *const argv[] = {workload->name, "-"};
+static void show_workload(const Options *options, const Program *program,
+                          const char *standard_input) {
+    const char *const argv[] = {program->name, "-"};
     SwSettings settings = options->settings;
-    bench_add_words(options->arena, workload->sources, &settings.linked, &settings.clang_flags);
+    settings.linked = program->files;
+    settings.clang_flags = program->flags;
     SwRunOptions given = {.argc = SW_COUNT(argv), .argv = argv};
     SwInput input;
     SwError error;
-    given.input =
-        sw_file_read(options->arena, workload->standard_input, &given.input_length, &error);
+    given.input = sw_file_read(options->arena, standard_input, &given.input_length, &error);
     if (!given.input ||
-        !sw_load_source(options->arena, settings.linked.at[0], &settings, &input, &error))
-        bench_fail(workload->name, &error);
-    printf("\n%s:\n", workload->name);
+        !sw_load_source(options->arena, program->files.at[0], &settings, &input, &error))
+        bench_fail(program->name, &error);
+    printf("\n%s:\n", program->name);
     bench_show_executed(options, &input, 1, &given);
+}
+
+/* The MuJS of programs.txt is only a part of the library, and cannot run. */
+static void show_mujs(const Options *options) {
+    Program mujs = {.name = "mujs"};
+    bench_add_words(options->arena, "tests/data/llvm/bench/workloads/script.c -DMUJS @mujs/one.c",
+                    &mujs.files, &mujs.flags);
+    show_workload(options, &mujs, "/dev/null");
 }
 
 int main(int argc, char **argv) {
@@ -194,9 +193,11 @@ int main(int argc, char **argv) {
         if (argc < 3 || !strcmp(argv[2], sets[i]))
             show_set(&options, programs, sets[i]);
     printf("Solver: %g s for each function.\n", options.settings.timeout);
-    for (size_t i = 0; i < SW_COUNT(workloads); i++)
-        if (argc < 3 || !strcmp(argv[2], workloads[i].name))
-            show_workload(&options, &workloads[i]);
+    for (uint32_t i = 0; i < programs.count; i++)
+        if (!strcmp(programs.at[i].name, "lua") && (argc < 3 || !strcmp(argv[2], "lua")))
+            show_workload(&options, &programs.at[i], "tests/bench/workload.lua");
+    if (argc < 3 || !strcmp(argv[2], "mujs"))
+        show_mujs(&options);
     sw_arena_free(options.arena);
     return 0;
 }
